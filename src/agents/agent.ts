@@ -1,0 +1,45 @@
+import type { Computer } from "../computers/computer.ts";
+import type { Problem } from "../core/problem.ts";
+import type { Usage } from "../core/usage.ts";
+
+export interface Agent {
+  readonly name: string;
+  /** Starts a fresh conversation in the computer's workspace, and opens its first turn with the prompt. */
+  start(computer: Computer, brief: Brief): Promise<Conversation>;
+}
+
+export interface Brief {
+  prompt: string;
+  /** The JSON Schema that the last message of each turn must meet. */
+  resultSchema: Record<string, unknown>;
+  model: string;
+  effort: string;
+  /** The attempt's gateway token. */
+  token: string;
+  /** Ends the conversation's events. It does not end the agent: `computer.halt()` does. */
+  signal: AbortSignal;
+}
+
+export interface Conversation {
+  /** For one reader. Ends on the brief's signal, or with `failed` if the agent dies. */
+  events: AsyncIterable<AgentEvent>;
+  /** Enters the running turn, or opens the next one if none runs. The model hears each id once. */
+  say(message: Message): Promise<void>;
+}
+
+export interface Message {
+  id: string;
+  text: string;
+}
+
+export type AgentEvent =
+  /** Something for the log that people read: a command, its output, the agent's words. */
+  | { type: "output"; text: string }
+  /** Any other sign of life, with the number of the agent's commands that now run. */
+  | { type: "alive"; commands: number }
+  /** The conversation's total so far. */
+  | { type: "used"; usage: Usage }
+  | { type: "heard"; id: string }
+  /** The turn is over, and `text` is its last message. */
+  | { type: "answered"; text: string }
+  | { type: "failed"; problem: Problem };

@@ -1,0 +1,75 @@
+import type { Checkout } from "../core/checkout.ts";
+
+/** Where things are, as a program inside any computer sees them. */
+export const places = { workspace: "/workspace", home: "/home/agent", packet: "/home/agent/packet" } as const;
+
+export interface ComputerSpec {
+  /** Deterministic, at most 63 of `[a-z0-9-]`. Creating a name again replaces the computer that had it. */
+  name: string;
+  checkout: Checkout;
+  /** Hosts that it may reach besides the gateway: `example.org` or `*.example.org`. */
+  allowedHosts: readonly string[];
+}
+
+export interface Computers {
+  /** Throws a `Fault` with the remedy if computers of this kind cannot be isolated here. */
+  verify(): Promise<void>;
+  create(spec: ComputerSpec): Promise<Computer>;
+  /** Works from any process that can reach the computer. Undefined if it is gone. */
+  open(name: string): Promise<Computer | undefined>;
+  /** The name of every computer that has not been released. */
+  list(): Promise<string[]>;
+  /** Frees what this process holds open. Releases no computer. */
+  close(): Promise<void>;
+}
+
+export interface Computer {
+  readonly name: string;
+  /** The gateway's origin, from inside. */
+  readonly gatewayUrl: string;
+  /** Runs a bash command in the workspace, as the agent's user, and waits for it. */
+  run(command: string, options?: RunOptions): Promise<Exit>;
+  /** Starts a detached bash command in the workspace that reads a FIFO and writes a file. */
+  start(name: string, command: string, env?: Environment): Promise<Process>;
+  /** The process that `start` gave this name, whichever worker started it. */
+  attach(name: string): Process;
+  /** Writes files by absolute path, making their folders. */
+  write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void>;
+  /** Undefined if there is no such file. Reads at most `maxBytes`. */
+  read(path: string, maxBytes: number): Promise<Uint8Array | undefined>;
+  /** Ends every process, daemons included. Files stay, and commands can still be run. */
+  halt(): Promise<void>;
+  /** Ends every process and removes the computer. Safe to repeat. */
+  release(): Promise<void>;
+}
+
+export type Environment = Readonly<Record<string, string>>;
+
+export interface RunOptions {
+  env?: Environment;
+  timeoutMs?: number;
+  /** Ends the command, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface Exit {
+  /** Null if the command was killed or timed out. */
+  code: number | null;
+  /** The tail of its stdout and stderr. */
+  output: string;
+}
+
+export interface Process {
+  /** Writes one line to its stdin. Rejects, and never hangs, if the process has ended. */
+  send(line: string): Promise<void>;
+  /** Whole lines of its stdout, from a byte offset, as they come. Ends when it has exited, or on the signal. */
+  lines(offset: number, signal: AbortSignal): AsyncIterable<Line>;
+  /** The tail of its stderr. */
+  errors(): Promise<string>;
+}
+
+export interface Line {
+  text: string;
+  /** The offset just past this line. */
+  next: number;
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { agentProblems } from "./problems/agent.ts";
+import { computerProblems } from "./problems/computer.ts";
+import type { Explanation } from "./problems/explanation.ts";
+import { gitProblems } from "./problems/git.ts";
+import { githubProblems } from "./problems/github.ts";
+import { runProblems } from "./problems/run.ts";
+import { startupProblems } from "./problems/startup.ts";
+
+export const catalogue = {
+  ...startupProblems,
+  ...githubProblems,
+  ...gitProblems,
+  ...computerProblems,
+  ...agentProblems,
+  ...runProblems,
+};
+
+export type ProblemCode = keyof typeof catalogue;
+
+export const Problem = z.object({
+  code: z.enum(Object.keys(catalogue) as ProblemCode[]),
+  /** The particulars: a path, a log's tail, the agent's words. Untrusted, so always shown as plain text. */
+  detail: z.string().optional(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+export function explain(code: ProblemCode): Explanation {
+  return catalogue[code];
+}
+
+/** A failure that trying again will not mend. Any other error counts as infrastructure, and is retried. */
+export class Fault extends Error {
+  readonly problem: Problem;
+
+  constructor(code: ProblemCode, detail?: string, options?: ErrorOptions) {
+    const { cause, fix } = explain(code);
+    super([cause, detail, fix].filter(Boolean).join("\n"), options);
+    this.name = "Fault";
+    this.problem = detail ? { code, detail } : { code };
+  }
+}

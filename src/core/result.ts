@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+/** The one JSON object that ends a delivery attempt. The descriptions are what the model reads. */
+export const DeliveryResult = z.object({
+  outcome: z
+    .enum(["approved", "changes_requested", "blocked", "partial"])
+    .describe(
+      "approved: the task is done. partial: some of it is left. changes_requested: your work needs another pass. blocked: a person must act first.",
+    ),
+  summary: z.string().describe("What you did and why, in Markdown, for the reviewer of the pull request."),
+  handoff: z.string().describe("What whoever works on this next needs to know. If blocked, what you need."),
+  completion: z.object({
+    changed: z.array(z.string()).describe("Each thing that you changed."),
+    proof: z.array(z.string()).describe("What you ran or read that shows that it works."),
+    remaining: z.array(z.string()).describe("What is left of this task. Empty when it is done."),
+  }),
+  alignment: z.object({
+    verdict: z.enum(["aligned", "uncertain", "drifted"]).describe("Whether the work is what the task asked for."),
+    rationale: z.string(),
+  }),
+});
+export type DeliveryResult = z.infer<typeof DeliveryResult>;
