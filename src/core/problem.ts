@@ -5,9 +5,11 @@ import type { Explanation } from "./problems/explanation.ts";
 import { gitProblems } from "./problems/git.ts";
 import { githubProblems } from "./problems/github.ts";
 import { runProblems } from "./problems/run.ts";
+import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
 
 export const catalogue = {
+  ...setupProblems,
   ...startupProblems,
   ...githubProblems,
   ...gitProblems,
