@@ -1,0 +1,68 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Candidate } from "../core/candidate.ts";
+import { Fault } from "../core/problem.ts";
+import { type Change, parseChanges } from "./changes.ts";
+import { type Environment, type Git, gitError, objectId } from "./git.ts";
+import { candidateLimits, limitExpandedBytes, limitPatch, limitPaths } from "./limits.ts";
+
+export interface Admission {
+  /** Every path that the candidate adds, changes or deletes. A rename counts as both of its paths. */
+  paths: string[];
+}
+
+const submoduleMode = "160000";
+const deletedMode = "000000";
+
+/** Rebuilds the candidate's tree from its patch, in a temporary index, trusting nothing in it. */
+export async function admit(git: Git, { base, tree, patch }: Candidate): Promise<Admission> {
+  limitPatch(patch);
+  const scratch = await mkdtemp(join(tmpdir(), "factory-index-"));
+  const env = { GIT_INDEX_FILE: join(scratch, "index") };
+  try {
+    await git.run(["read-tree", objectId(base)], { env });
+    if (patch.length > 0) await apply(git, patch, env);
+
+    const changes = parseChanges(
+      await git.run(["diff-index", "--cached", "--raw", "-z", "--no-renames", base], { env }),
+    );
+    const paths = changes.map(({ path }) => path);
+    limitPaths(paths);
+    refuseSubmodules(changes);
+    limitExpandedBytes(await expandedBytes(git, changes));
+
+    // `git apply` is content with a patch that was cut short. The hash is not.
+    const built = await git.run(["write-tree"], { env });
+    if (built !== tree) throw new Fault("candidate_invalid", "Its patch does not give the tree that it names.");
+    return { paths };
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}
+
+/** Git itself refuses `.git` in any spelling, `..`, and paths through a symlink. */
+async function apply(git: Git, patch: Uint8Array, env: Environment): Promise<void> {
+  // Deltas and copies can expand far beyond what a patch declares. Git builds them all in memory before it writes any.
+  const under = ["prlimit", `--data=${candidateLimits.memoryBytes}`];
+  const exit = await git.attempt(["apply", "--cached", "--whitespace=nowarn"], { input: patch, env, under });
+  if (exit.code === 0) return;
+
+  // Git has the same two exit codes for a bad patch, a huge one and a full disk.
+  const refused = (exit.code === 1 || exit.code === 128) && !/No space left on device$/m.test(exit.stderr);
+  if (!refused) throw gitError(["apply"], exit);
+  if (/^fatal: out of memory/im.test(exit.stderr)) throw new Fault("candidate_too_large", "It expands past any limit.");
+  throw new Fault("candidate_invalid", exit.stderr.slice(0, 2000));
+}
+
+/** The commit that a submodule would point at exists only in the computer, if anywhere. */
+function refuseSubmodules(changes: readonly Change[]): void {
+  const submodule = changes.find(({ mode }) => mode === submoduleMode);
+  if (submodule) throw new Fault("candidate_invalid", `It adds or moves the submodule ${submodule.path}.`);
+}
+
+async function expandedBytes(git: Git, changes: readonly Change[]): Promise<number> {
+  const blobs = changes.filter(({ mode }) => mode !== deletedMode).map(({ blob }) => `${blob}\n`);
+  const sizes = await git.run(["cat-file", "--batch-check=%(objectsize)"], { input: blobs.join("") });
+  return sizes.split("\n").reduce((sum, size) => sum + Number(size), 0);
+}

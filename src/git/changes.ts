@@ -1,0 +1,12 @@
+/** One path as a diff leaves it. The mode and blob of a deleted path are all zeros. */
+export interface Change {
+  path: string;
+  mode: string;
+  blob: string;
+}
+
+/** Reads the output of a diff with `--raw -z --no-renames`. */
+export function parseChanges(raw: string): Change[] {
+  const entries = raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g);
+  return Array.from(entries, ([, mode = "", blob = "", path = ""]) => ({ path, mode, blob }));
+}

@@ -1,0 +1,101 @@
+import { execa } from "execa";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Environment;
+  /** Passed through the environment, so a secret in it is in no file and no process listing. */
+  config?: Readonly<Record<string, string>>;
+  /** A command that runs git in its turn, such as `flock FILE`. */
+  under?: readonly string[];
+}
+
+export interface GitExit {
+  /** Undefined if git could not start, or was killed. */
+  code: number | undefined;
+  stdout: string;
+  stderr: string;
+}
+
+const timeLimitSeconds = 300;
+const timedOut = 124;
+/** Unlike a signal to git alone, `timeout` also ends git's helpers, and does so after Factory has died too. */
+const timeLimit = ["timeout", "--kill-after=5", `${timeLimitSeconds}`];
+
+const fixedEnvironment = {
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_ATTR_NOSYSTEM: "1",
+  GIT_TERMINAL_PROMPT: "0",
+  LC_ALL: "C",
+};
+
+const fixedConfig = {
+  "core.hooksPath": "/dev/null",
+  "core.protectHFS": "true",
+  "core.protectNTFS": "true",
+  // Computers borrow objects that no ref may point at any more, so nothing is ever pruned.
+  "gc.auto": "0",
+  "maintenance.auto": "false",
+};
+
+/** Runs git on one bare repository, untouched by the host's configuration, hooks and environment. */
+export class Git {
+  readonly folder: string;
+  readonly #env: Environment;
+
+  constructor(folder: string, env: Environment) {
+    this.folder = folder;
+    this.#env = { ...env, ...fixedEnvironment, GIT_DIR: folder };
+  }
+
+  /** What git printed. Throws if it failed. */
+  async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    const exit = await this.attempt(args, options);
+    if (exit.code !== 0) throw gitError(args, exit);
+    return exit.stdout;
+  }
+
+  /** For commands whose failure is an answer. */
+  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitExit> {
+    const [program = "", ...rest] = [...(options.under ?? []), ...timeLimit, "git", ...args];
+    const { exitCode, stdout, stderr, originalMessage } = await execa(program, rest, {
+      ...this.#surroundings(options),
+      input: options.input ?? "",
+      reject: false,
+    });
+    return { code: exitCode, stdout, stderr: stderr || (originalMessage ?? "") };
+  }
+
+  /** Git's output, as it comes. */
+  stream(args: readonly string[], input: string): AsyncIterable<Uint8Array> {
+    const git = execa("git", args, { ...this.#surroundings({}), input, buffer: { stdout: false } });
+    return git.readable();
+  }
+
+  #surroundings(options: GitOptions): { cwd: string; env: Environment; extendEnv: false } {
+    const config = asVariables({ ...fixedConfig, ...options.config });
+    return { cwd: this.folder, env: { ...this.#env, ...options.env, ...config }, extendEnv: false };
+  }
+}
+
+export function gitError([command]: readonly string[], { code, stdout, stderr }: GitExit): Error {
+  if (code === timedOut) return new Error(`git ${command} took more than ${timeLimitSeconds} seconds`);
+  return new Error(`git ${command} failed (${code}): ${stderr}\n${stdout.slice(0, 1000)}`.trim());
+}
+
+/** Keeps anything that git could read as an option or an expression off its command line. */
+export function objectId(id: string): string {
+  if (!/^[0-9a-f]{40}$/.test(id)) throw new TypeError(`Expected a full git object id, got ${JSON.stringify(id)}`);
+  return id;
+}
+
+function asVariables(config: Readonly<Record<string, string>>): Environment {
+  const entries = Object.entries(config);
+  const variables = entries.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: `${entries.length}` };
+}

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import type { Candidate } from "../core/candidate.ts";
+import type { Checkout } from "../core/checkout.ts";
+import type { Commit } from "../core/footers.ts";
+import { type Admission, admit } from "./admit.ts";
+import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
+import { fetchHeads, type Heads } from "./fetch.ts";
+import { objectId } from "./git.ts";
+import { type PushOutcome, type PushRequest, push } from "./push.ts";
+import type { Remote } from "./remote.ts";
+import type { Store } from "./store.ts";
+
+/** The host's copy of one repository. It has no work tree, so nothing in it is ever run. */
+export class Repository {
+  readonly #store: Store;
+  readonly #remote: Remote;
+  readonly #admitted = new WeakSet<Candidate>();
+
+  constructor(store: Store, remote: Remote) {
+    this.#store = store;
+    this.#remote = remote;
+  }
+
+  /** The head of each branch at one moment, or undefined where there is no such branch. */
+  fetch(branches: readonly string[]): Promise<Heads> {
+    return fetchHeads(this.#store, this.#remote, branches);
+  }
+
+  /** Whether the commit is here with all its files and history. An interrupted fetch can leave less. */
+  async has(commit: string): Promise<boolean> {
+    const git = await this.#store.open();
+    const { code } = await git.attempt(["rev-list", "--quiet", "--objects", objectId(commit), "--not", "--all"]);
+    return code === 0;
+  }
+
+  checkout(commit: string, branch: string): Checkout {
+    const store = this.#store;
+    return {
+      commit: objectId(commit),
+      branch,
+      objects: join(store.folder, "objects"),
+      async *pack(): AsyncIterable<Uint8Array> {
+        const git = await store.open();
+        yield* git.stream(["pack-objects", "--revs", "--delta-base-offset", "--quiet", "--stdout"], `${commit}\n`);
+      },
+    };
+  }
+
+  /** The commits of `head` that `base` lacks, oldest first. */
+  async commitsBetween(base: string, head: string): Promise<Commit[]> {
+    const git = await this.#store.open();
+    const range = `${objectId(base)}..${objectId(head)}`;
+    const log = await git.run(["log", "-z", "--topo-order", "--reverse", "--format=%H%B", range]);
+    const entries = log.split("\0").slice(0, -1);
+    return entries.map((entry) => ({ sha: entry.slice(0, 40), message: entry.slice(40).trimEnd() }));
+  }
+
+  /** Turns a candidate into git objects, or throws a `Fault`. Its base must have been fetched. */
+  async admit(candidate: Candidate): Promise<Admission> {
+    const admission = await admit(await this.#store.open(), candidate);
+    this.#admitted.add(candidate);
+    return admission;
+  }
+
+  /** The same request always gives the same commit, so a retry makes no second one. */
+  async commit(request: CommitRequest): Promise<BuiltCommit> {
+    if (!this.#admitted.has(request.candidate)) await this.admit(request.candidate);
+    return buildCommit(await this.#store.open(), request);
+  }
+
+  async push(request: PushRequest): Promise<PushOutcome> {
+    return push(await this.#store.open(), this.#remote, request);
+  }
+}
