@@ -1,0 +1,17 @@
+# The GitHub App that the set-up page creates. Editing this file does not change an App that already exists.
+name: Factory
+description: Label an issue, get a pull request.
+public: false
+
+default_permissions:
+  checks: write
+  contents: write
+  issues: write
+  metadata: read
+  pull_requests: write
+
+default_events:
+  - issue_comment
+  - issues
+  - pull_request
+  - push
