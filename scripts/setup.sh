@@ -1,0 +1,70 @@
+#!/bin/sh
+# Makes a fresh clone ready to run: npm packages, system programs, the build. Does only what is missing.
+set -eu
+cd "$(dirname "$0")/.."
+# Stdout belongs to the command that follows.
+exec >&2
+
+say() { echo "setup: $*"; }
+fail() { say "$*"; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else have sudo && sudo "$@"; fi
+}
+
+install_packages() {
+  stamp=node_modules/.installed-lock
+  if cmp -s package-lock.json "$stamp" && [ -e node_modules/.bin/tsc ]; then return; fi
+
+  node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 1000 + b < 20019 ? 1 : 0)' ||
+    fail "Factory needs Node 20.19 or later. Install it, then run this again."
+  say "installing npm packages"
+  npm install --no-save --include=dev --include=optional --ignore-scripts --no-audit --no-fund --loglevel=error
+  cp package-lock.json "$stamp"
+}
+
+# Takes the name of Redis's package, the only one that differs between systems.
+missing_packages() {
+  have redis-server || [ -n "${REDIS_URL:-}" ] || printf ' %s' "$1"
+  have bwrap || printf ' bubblewrap'
+  have git || printf ' git'
+  { have flock && have prlimit && have setpriv; } || printf ' util-linux'
+}
+
+install_programs() {
+  missing=$(missing_packages redis-server)
+  if [ -z "$missing" ]; then return; fi
+  [ "$(uname)" = Linux ] || fail "Factory's computers need Linux. Run it in a Linux virtual machine."
+
+  if have apt-get; then
+    say "installing$missing"
+    # One broken source must not stop packages that come from another.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing ||
+      fail "could not install them. As root, run: apt-get install$missing"
+  elif have dnf; then
+    missing=$(missing_packages redis)
+    say "installing$missing"
+    as_root dnf install -y -q $missing || fail "could not install them. As root, run: dnf install$missing"
+  else
+    fail "install these with your system's package manager, then run this again:$missing"
+  fi
+}
+
+build() {
+  stamp=dist/.built
+  sources="cli jobs src playground tsconfig.json package-lock.json"
+  if [ -e "$stamp" ] && [ -z "$(find $sources -newer "$stamp" 2>/dev/null)" ]; then return; fi
+
+  say "building"
+  mkdir -p dist
+  # Dated before the build, so that an edit made during it is built next time.
+  touch "$stamp.$$"
+  npm run --silent build
+  mv "$stamp.$$" "$stamp"
+}
+
+install_packages
+install_programs
+build
