@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { DeliveryResult } from "../../src/core/result.ts";
+
+/** What the scripted model does with one request. A pause holds back the reply that follows it. */
+export type Step = Reply | { kind: "pause"; wait(): Promise<unknown> };
+
+export type Reply =
+  | { kind: "code"; source: string }
+  | { kind: "message"; text: string }
+  | { kind: "refusal"; status: number; body: unknown };
+
+const oneDayMs: number = 24 * 60 * 60 * 1000;
+
+/** Runs a bash command. The next request comes when it has ended, or sooner if a steer arrives. */
+export function run(command: string): Step {
+  const source = `// @exec: {"yield_time_ms": ${oneDayMs}}
+let result = await tools.exec_command({ cmd: ${JSON.stringify(command)} });
+let output = result.output;
+while (result.session_id !== undefined) {
+  result = await tools.write_stdin({ session_id: result.session_id });
+  output += result.output;
+}
+text(output + "\\nExit code: " + result.exit_code);`;
+  return { kind: "code", source };
+}
+
+export function write(path: string, content: string): Step {
+  return run(`mkdir -p -- ${quote(posix.dirname(path))} && printf %s ${quote(content)} > ${quote(path)}`);
+}
+
+export function approve(summary: string, overrides: Partial<DeliveryResult> = {}): Step {
+  return answer({ summary, ...overrides });
+}
+
+export function block(reason: string): Step {
+  return answer({ outcome: "blocked", summary: reason, handoff: reason });
+}
+
+export function answer(overrides: Partial<DeliveryResult>): Step {
+  const result: DeliveryResult = {
+    outcome: "approved",
+    summary: "Did the task.",
+    handoff: "",
+    completion: { changed: [], proof: [], remaining: [] },
+    alignment: { verdict: "aligned", rationale: "It is what the task asks for." },
+    ...overrides,
+  };
+  return say(JSON.stringify(result));
+}
+
+/** Ends the turn with these words, whatever the result schema asks for. */
+export function say(prose: string): Step {
+  return { kind: "message", text: prose };
+}
+
+/** Answers with an HTTP error. A retry gets the next step, or this error again if the script ends here. */
+export function refuse(status: number, body: unknown = apiError(`The script answers ${status}.`)): Step {
+  return { kind: "refusal", status, body };
+}
+
+export function think(ms: number): Step {
+  return { kind: "pause", wait: () => setTimeout(ms, undefined, { ref: false }) };
+}
+
+export function until(promise: Promise<unknown>): Step {
+  return { kind: "pause", wait: () => promise };
+}
+
+/** An error body in the API's shape, for `refuse`. */
+export function apiError(message: string, code: string | null = null): { error: Record<string, string | null> } {
+  return { error: { message, type: "invalid_request_error", param: null, code } };
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

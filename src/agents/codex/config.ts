@@ -1,0 +1,46 @@
+import { stringify } from "smol-toml";
+
+/** The variable from which Codex reads the gateway token. */
+export const tokenVariable: string = "FACTORY_MODEL_KEY";
+
+export interface CodexSettings {
+  /** What comes before `/responses`. */
+  baseUrl: string;
+  model: string;
+  effort: string;
+}
+
+/** The text of `config.toml`. It trusts no project, so a repository's own `.codex` is ignored. */
+export function codexConfig({ baseUrl, model, effort }: CodexSettings): string {
+  return stringify({
+    model,
+    model_reasoning_effort: effort,
+    model_provider: "factory",
+    // The computer is the sandbox.
+    approval_policy: "never",
+    sandbox_mode: "danger-full-access",
+    // A login shell would replace the computer's PATH.
+    allow_login_shell: false,
+    shell_environment_policy: { exclude: ["FACTORY_*"] },
+    check_for_update_on_startup: false,
+    web_search: "disabled",
+    analytics: { enabled: false },
+    feedback: { enabled: false },
+    agents: { enabled: false },
+    skills: { bundled: { enabled: false } },
+    features: { plugins: false, apps: false, hooks: false, goals: false, unbounded_connection_retries: false },
+    model_providers: {
+      factory: {
+        name: "factory",
+        base_url: baseUrl,
+        env_key: tokenVariable,
+        wire_api: "responses",
+        supports_websockets: false,
+        request_max_retries: 4,
+        // Enough to outlast a restart of the gateway.
+        stream_max_retries: 10,
+        stream_idle_timeout_ms: 240_000,
+      },
+    },
+  });
+}

@@ -1,0 +1,85 @@
+import type { AgentEvent } from "../agent.ts";
+import { problemOf } from "./problem.ts";
+import type { Incoming, Item, Turn, TurnError } from "./protocol.ts";
+
+/** Follows one Codex thread, and tells what each of its messages means. */
+export class Thread {
+  readonly #said = new Set<string>();
+  readonly #unheard = new Set<string>();
+  readonly #commands = new Set<string>();
+  #lastMessage = "";
+
+  /** Notes a message that is about to be sent. False if it was sent before: Codex would deliver it twice. */
+  expect(id: string): boolean {
+    if (this.#said.has(id)) return false;
+    this.#said.add(id);
+    this.#unheard.add(id);
+    return true;
+  }
+
+  read(message: Incoming | undefined): AgentEvent[] {
+    switch (message?.method) {
+      case "item/started":
+        return this.#started(message.params.item);
+      case "item/completed":
+        return this.#completed(message.params.item);
+      case "thread/tokenUsage/updated": {
+        const { inputTokens, cachedInputTokens, outputTokens } = message.params.tokenUsage.total;
+        return [{ type: "used", usage: { input: inputTokens, cached: cachedInputTokens, output: outputTokens } }];
+      }
+      case "error":
+        return message.params.willRetry ? [retrying(message.params.error)] : [];
+      case "turn/completed":
+        return this.#ended(message.params.turn);
+      case "rejected":
+        return [{ type: "failed", problem: { code: "agent_error", detail: message.reason } }];
+      default:
+        return [this.#alive()];
+    }
+  }
+
+  #started(item: Item): AgentEvent[] {
+    if (item.type !== "commandExecution") return [this.#alive()];
+    this.#commands.add(item.id);
+    return [output(`$ ${item.command}`), this.#alive()];
+  }
+
+  #completed(item: Item): AgentEvent[] {
+    switch (item.type) {
+      case "userMessage":
+        return this.#unheard.delete(item.clientId) ? [{ type: "heard", id: item.clientId }] : [];
+      case "agentMessage":
+        this.#lastMessage = item.text;
+        return [output(item.text)];
+      case "commandExecution":
+        this.#commands.delete(item.id);
+        return [output(`${item.aggregatedOutput ?? ""}[exit ${item.exitCode ?? "unknown"}]`), this.#alive()];
+      case "fileChange":
+        return item.changes.map(({ path }) => output(`Edited ${path}`));
+    }
+  }
+
+  #ended({ status, error }: Turn): AgentEvent[] {
+    const text = this.#lastMessage;
+    this.#lastMessage = "";
+    if (status !== "completed")
+      return [{ type: "failed", problem: problemOf(error ?? { message: `The turn was ${status}.` }) }];
+    // A message that just missed this turn has opened the next one, and that one's answer counts.
+    return this.#unheard.size > 0 ? [] : [{ type: "answered", text }];
+  }
+
+  #alive(): AgentEvent {
+    return { type: "alive", commands: this.#commands.size };
+  }
+}
+
+/** Codex would retry a dead token for minutes, though it can never come back. */
+function retrying(error: TurnError): AgentEvent {
+  const { code } = problemOf(error);
+  if (code === "gateway_token_refused") return { type: "failed", problem: { code } };
+  return output([error.message, error.additionalDetails].filter(Boolean).join(" "));
+}
+
+function output(text: string): AgentEvent {
+  return { type: "output", text };
+}

@@ -1,0 +1,39 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { Logger } from "pino";
+import { Fault } from "../core/problem.ts";
+import type { Provider } from "../core/provider.ts";
+import type { Grants } from "../ledger/grants.ts";
+import { refusal, tryAgain } from "./answers.ts";
+import { granted } from "./granted.ts";
+import { proxyModel } from "./model/proxy.ts";
+
+export interface GatewayParts {
+  grants: Grants;
+  provider: Provider;
+  log: Logger;
+  /** How long the provider may take to send its headers. A minute by default. */
+  headersTimeoutMs?: number;
+}
+
+const maxRequestBytes: number = 32 * 1024 * 1024;
+
+/** The one service that a computer may call. All its state is in Redis, so any process can serve it. */
+export function createGateway({ grants, provider, log, headersTimeoutMs = 60_000 }: GatewayParts): Hono {
+  const gateway = new Hono();
+
+  gateway.post(
+    "/v1/responses",
+    granted(grants),
+    bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
+    (context) => proxyModel(context, context.var.grant, { grants, provider, log, headersTimeoutMs }),
+  );
+
+  gateway.notFound(() => refusal({ code: "gateway_request_refused", detail: "There is no such route." }, 404));
+  gateway.onError((error) => {
+    if (error instanceof Fault) return refusal(error.problem);
+    log.error({ err: error }, "The gateway could not serve a request");
+    return tryAgain(502, "The gateway could not serve the request.");
+  });
+  return gateway;
+}

@@ -1,0 +1,84 @@
+import type { Context } from "hono";
+import { type SSEStreamingApi, streamSSE } from "hono/streaming";
+import type { Logger } from "pino";
+import { errors } from "undici";
+import { Fault } from "../../core/problem.ts";
+import type { Provider } from "../../core/provider.ts";
+import { noUsage, type Usage } from "../../core/usage.ts";
+import type { Grant, Grants, Reservation } from "../../ledger/grants.ts";
+import { tryAgain } from "../answers.ts";
+import { modelEvents } from "./events.ts";
+import { callProvider, isStream, type ProviderResponse, relayFailure, withoutKey } from "./provider.ts";
+import { admit, demandOf, longestOutput } from "./request.ts";
+
+export interface ProxyParts {
+  grants: Grants;
+  provider: Provider;
+  log: Logger;
+  headersTimeoutMs: number;
+}
+
+/** Reserves tokens, forwards one request to the model, streams the response back and settles. */
+export async function proxyModel(context: Context, grant: Grant, parts: ProxyParts): Promise<Response> {
+  const { grants, provider, log, headersTimeoutMs } = parts;
+  const request = admit(await context.req.json().catch(() => undefined));
+  const demand = demandOf(request);
+  const reservation = await grants.reserve(grant, demand);
+  if (reservation === "spent") throw new Fault("token_budget_spent", `The budget is ${grant.tokenBudget} tokens.`);
+  if (reservation === "busy") return tryAgain(429, "The attempt has too many open streams.", { "retry-after": "1" });
+
+  // A cap above a model's own is an error on some servers, so it is sent only when it binds.
+  const cap = reservation.output < longestOutput ? reservation.output : undefined;
+  const body = { ...request, model: grant.model, store: false, max_output_tokens: cap };
+  const estimate = { ...noUsage, input: demand.input };
+  const { signal } = context.req.raw;
+
+  let response: ProviderResponse;
+  try {
+    response = await callProvider(provider, { body, headers: context.req.header(), headersTimeoutMs, signal });
+  } catch (error) {
+    const mayBeBilled = signal.aborted || error instanceof errors.HeadersTimeoutError;
+    await reservation.settle(mayBeBilled ? estimate : noUsage);
+    if (!signal.aborted) log.warn({ err: error, attempt: grant.attempt }, "The model provider did not answer");
+    return tryAgain(502, "The model provider did not answer.");
+  }
+
+  if (!isStream(response)) {
+    await reservation.settle(noUsage);
+    log.warn({ status: response.statusCode, attempt: grant.attempt }, "The model provider refused a request");
+    return relayFailure(provider, response);
+  }
+
+  return streamSSE(context, async (stream) => {
+    signal.addEventListener("abort", () => stream.abort());
+    await relay(response, stream, { provider, reservation, estimate }).catch((error: unknown) => {
+      if (!signal.aborted) log.warn({ err: error, attempt: grant.attempt }, "The model's stream broke off");
+    });
+  });
+}
+
+interface Relay {
+  provider: Provider;
+  reservation: Reservation;
+  estimate: Usage;
+}
+
+async function relay(
+  from: ProviderResponse,
+  to: SSEStreamingApi,
+  { provider, reservation, estimate }: Relay,
+): Promise<void> {
+  let events = 0;
+  try {
+    for await (const { name, data, isError, usage } of modelEvents(from)) {
+      events += 1;
+      // Settled before the agent sees the end, so its next request meets the true balance.
+      if (usage) await reservation.settle(usage);
+      // Only errors are searched for the key: a local server's may be a common word, which the model must be free to write.
+      await to.writeSSE({ event: name, data: isError ? withoutKey(provider, data) : data });
+    }
+  } finally {
+    // A stream that ends with no count is billed all the same, at about one token for each event.
+    await reservation.settle({ ...estimate, output: events });
+  }
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { Fault } from "../../core/problem.ts";
+import { type Demand, leastOutput } from "../../ledger/grants.ts";
+
+// Everything here is a list of what is allowed, so a new way to make the provider fetch or keep things stays shut.
+
+const Tool = z.looseObject({ type: z.string(), execution: z.unknown().optional(), tools: z.unknown().optional() });
+type Tool = z.infer<typeof Tool>;
+
+/** Drops hosted tools, which the provider would run, and keeps those that run in the computer. */
+const Tools: z.ZodType<Tool[]> = z
+  .array(Tool.extend({ tools: z.lazy(() => Tools).optional() }))
+  .transform((tools) => tools.filter(runsInComputer));
+
+const absent = z.null("The provider may not keep or fetch anything for an agent").optional();
+const inline = z.string().startsWith("data:", "Only data: URLs are passed on");
+
+const Part = z.discriminatedUnion("type", [
+  z.looseObject({ type: z.enum(["input_text", "output_text", "text", "reasoning_text", "refusal"]) }),
+  z.looseObject({ type: z.literal("input_image"), image_url: inline, file_id: absent }),
+  z.looseObject({ type: z.literal("input_file"), file_data: inline, file_url: absent, file_id: absent }),
+]);
+const Content = z.union([z.string(), z.array(Part)], "Only text, and files as data: URLs, are passed on");
+
+const Item = z.discriminatedUnion("type", [
+  z.looseObject({ type: z.literal("message").optional(), role: z.string(), content: Content }),
+  z.looseObject({ type: z.enum(["function_call_output", "custom_tool_call_output"]), output: Content }),
+  z.looseObject({ type: z.enum(["additional_tools", "tool_search_output"]), tools: Tools }),
+  z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call", "reasoning"]) }),
+]);
+
+/** Fields that are not named here, such as `model`, `store` and `service_tier`, are dropped. */
+const ModelRequest = z.object({
+  stream: z.literal(true),
+  input: z.union([z.string(), z.array(Item)]),
+  instructions: z.string().nullish(),
+  tools: Tools.nullish(),
+  tool_choice: z.union([z.enum(["auto", "none", "required"]), Tool.refine(runsInComputer)]).optional(),
+  parallel_tool_calls: z.boolean().optional(),
+  reasoning: z.looseObject({}).nullish(),
+  text: z.looseObject({}).nullish(),
+  include: z.array(z.string()).nullish(),
+  max_output_tokens: z.int().min(leastOutput).nullish(),
+  prompt_cache_key: z.string().optional(),
+  client_metadata: z.record(z.string(), z.string()).optional(),
+  // Dropping these would change what the request means, so they are refused.
+  previous_response_id: absent,
+  conversation: absent,
+  prompt: absent,
+  background: z.literal(false).nullish(),
+});
+export type ModelRequest = z.infer<typeof ModelRequest>;
+
+/** No model writes more than this in one response. */
+export const longestOutput: number = 128_000;
+const bytesPerToken: number = 4;
+const tokensPerImage: number = 2500;
+
+/** The part of an agent's request that may go to the provider. */
+export function admit(json: unknown): ModelRequest {
+  const { data, error } = ModelRequest.safeParse(json);
+  if (error) throw new Fault("gateway_request_refused", z.prettifyError(error).slice(0, 1000));
+  return data;
+}
+
+/** An estimate, which the provider's own count replaces when the response ends. */
+export function demandOf(request: ModelRequest): Demand {
+  const betweenImages = JSON.stringify(request).split(/"image_url":"data:[^"]*"/);
+  const text = Math.ceil(Buffer.byteLength(betweenImages.join("")) / bytesPerToken);
+  const images = (betweenImages.length - 1) * tokensPerImage;
+  return { input: text + images, output: Math.min(request.max_output_tokens ?? longestOutput, longestOutput) };
+}
+
+function runsInComputer({ type, execution }: Tool): boolean {
+  return ["function", "custom", "namespace"].includes(type) || (type === "tool_search" && execution === "client");
+}
