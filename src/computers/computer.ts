@@ -3,6 +3,12 @@ import type { Checkout } from "../core/checkout.ts";
 /** Where things are, as a program inside any computer sees them. */
 export const places = { workspace: "/workspace", home: "/home/agent", packet: "/home/agent/packet" } as const;
 
+/** How much of a command's output, or of a process's stderr, is kept. */
+export const tailBytes = 64 * 1024;
+
+/** A process's line is cut to this length, so that an endless one cannot fill the host's memory. */
+export const maxLineBytes = 16 * 1024 * 1024;
+
 export interface ComputerSpec {
   /** Deterministic, at most 63 of `[a-z0-9-]`. Creating a name again replaces the computer that had it. */
   name: string;
@@ -37,6 +43,8 @@ export interface Computer {
   write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void>;
   /** Undefined if there is no such file. Reads at most `maxBytes`. */
   read(path: string, maxBytes: number): Promise<Uint8Array | undefined>;
+  /** The hosts that it tried to reach and was refused, each once. Untrusted text. */
+  refusedHosts(): Promise<string[]>;
   /** Ends every process, daemons included. Files stay, and commands can still be run. */
   halt(): Promise<void>;
   /** Ends every process and removes the computer. Safe to repeat. */

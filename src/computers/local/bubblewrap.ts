@@ -1,0 +1,78 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { Fault } from "../../core/problem.ts";
+import { type Environment, places } from "../computer.ts";
+import { inside, type Layout } from "./layout.ts";
+import type { SystemView } from "./system-view.ts";
+
+/** How to run a program in isolation: append it to `args`. */
+export interface Bubblewrap {
+  file: string;
+  args: string[];
+  /** bwrap's whole environment. `--clearenv` would leave the host's readable in /proc/1/environ. */
+  env: Environment;
+}
+
+/** A computer's own accounts and names, in place of the host's. */
+export const etcFiles = {
+  passwd: `agent:x:1000:1000:Agent:${places.home}:/bin/bash\n`,
+  group: "agent:x:1000:\n",
+  hosts: "127.0.0.1 localhost computer\n::1 localhost\n",
+  gitconfig: "[user]\nname = Factory agent\nemail = agent@factory.invalid\n",
+} as const;
+
+const isolation = [
+  ...["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"],
+  ...["--uid", "1000", "--gid", "1000", "--hostname", "computer"],
+  ...["--die-with-parent", "--new-session", "--chdir", "/"],
+  ...["--dev", "/dev", "--proc", "/proc"],
+  // When Factory is root, the kernel counts the agent as the owner of its settings.
+  ...["--ro-bind", "/proc/sys", "/proc/sys"],
+];
+
+export function bubblewrap(system: SystemView, mounts: readonly string[]): Bubblewrap {
+  return {
+    file: findBubblewrap(),
+    args: [...isolation, ...system.mounts, ...mounts, "--remount-ro", "/"],
+    env: environment(system.path),
+  };
+}
+
+export function computerMounts(layout: Layout, objects: string): string[] {
+  return [
+    ...Object.entries(layout.writable).flatMap(([target, source]) => ["--bind", source, target]),
+    ...Object.keys(etcFiles).flatMap((name) => ["--ro-bind", join(layout.etc, name), `/etc/${name}`]),
+    // A computer that outlives its repository's cache still has files worth reading.
+    ...["--ro-bind-try", objects, inside.objects],
+  ];
+}
+
+function environment(path: string): Environment {
+  const proxy = `http://127.0.0.1:${inside.proxyPort}`;
+  const direct = "localhost,127.0.0.1,::1";
+  return {
+    PATH: path,
+    HOME: places.home,
+    USER: "agent",
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    HTTP_PROXY: proxy,
+    HTTPS_PROXY: proxy,
+    NO_PROXY: direct,
+    http_proxy: proxy,
+    https_proxy: proxy,
+    no_proxy: direct,
+  };
+}
+
+let found: string | undefined;
+
+/** Looks on the host's PATH, because spawning by name would look on the computer's. */
+export function findBubblewrap(): string {
+  try {
+    found ??= execFileSync("/bin/sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
+    return found;
+  } catch (cause) {
+    throw new Fault("bubblewrap_missing", undefined, { cause });
+  }
+}

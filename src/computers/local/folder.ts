@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { execa } from "execa";
+import { z } from "zod";
+import { etcFiles } from "./bubblewrap.ts";
+import { ifMissing } from "./if-missing.ts";
+import type { Layout } from "./layout.ts";
+
+/** What a worker needs in order to start a computer's sandbox. */
+const SavedSpec = z.object({ objects: z.string(), allowedHosts: z.array(z.string()).readonly() });
+export type SavedSpec = z.infer<typeof SavedSpec>;
+
+export async function makeFolder(layout: Layout, spec: SavedSpec): Promise<void> {
+  await mkdir(layout.root, { recursive: true, mode: 0o700 });
+  const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running];
+  await Promise.all(folders.map((folder) => mkdir(folder)));
+  await Promise.all(Object.entries(etcFiles).map(([name, text]) => writeFile(join(layout.etc, name), text)));
+  await writeFile(layout.spec, JSON.stringify(spec));
+}
+
+export async function readSpec(layout: Layout): Promise<SavedSpec> {
+  const text = await readFile(layout.spec, "utf8").catch(ifMissing(undefined));
+  if (!text) throw new Error(`The computer in ${layout.root} has been released.`);
+  return SavedSpec.parse(JSON.parse(text));
+}
+
+export async function removeFolder(layout: Layout, halt: () => Promise<void>): Promise<void> {
+  // Without its spec no sandbox can start, so nothing will move the files while they are removed.
+  await rm(layout.spec, { force: true });
+  await halt();
+  if (!existsSync(layout.root)) return;
+
+  // Unlike Node's, these walk a tree of any depth. Neither follows a link within it.
+  const { failed } = await execa("rm", ["-rf", "--", layout.root], { reject: false, stdio: "ignore" });
+  if (!failed) return;
+  await execa("chmod", ["-R", "u+rwX", "--", layout.root], { reject: false, stdio: "ignore" });
+  await execa("rm", ["-rf", "--", layout.root]);
+}

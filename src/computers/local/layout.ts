@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { places } from "../computer.ts";
+
+/** What a local computer has besides `places`, as its programs see it. */
+export const inside = {
+  /** Each started process's stdin, stdout and stderr. */
+  streams: "/run/factory",
+  objects: "/opt/objects",
+  programs: "/opt/programs",
+  node: "/opt/node",
+  // Above the ephemeral range, and far from the ports that a project's own servers choose.
+  gatewayPort: 61080,
+  proxyPort: 61081,
+} as const;
+
+/** Where one computer's files are on the host. */
+export interface Layout {
+  root: string;
+  /** The host's folder behind each path that the computer can write. Nothing in these is trusted. */
+  writable: Readonly<Record<string, string>>;
+  streams: string;
+  /** The rest is the host's own record, which the computer cannot change. */
+  etc: string;
+  spec: string;
+  refusals: string;
+  /** One empty file for each sandbox, named by its id. */
+  sandboxes: string;
+  /** One file for each started process that has not ended, holding its sandbox's id. */
+  running: string;
+}
+
+export function layoutOf(folder: string, name: string): Layout {
+  const root = join(folder, checkedName(name));
+  const streams = join(root, "streams");
+  return {
+    root,
+    writable: {
+      [places.workspace]: join(root, "workspace"),
+      [places.home]: join(root, "home"),
+      "/tmp": join(root, "tmp"),
+      [inside.streams]: streams,
+    },
+    streams,
+    etc: join(root, "etc"),
+    spec: join(root, "spec.json"),
+    refusals: join(root, "refusals"),
+    sandboxes: join(root, "sandboxes"),
+    running: join(root, "running"),
+  };
+}
+
+export function isName(name: string): boolean {
+  return /^[a-z0-9-]{1,63}$/.test(name);
+}
+
+/** The names of computers and processes become file names. */
+export function checkedName(name: string): string {
+  if (!isName(name)) throw new RangeError(`${JSON.stringify(name)} is not a name: use 1 to 63 of a-z, 0-9 and "-".`);
+  return name;
+}

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import type { Computer, ComputerSpec, Computers } from "../computer.ts";
+import { bubblewrap, computerMounts } from "./bubblewrap.ts";
+import { checkOut } from "./check-out.ts";
+import { egressProxy } from "./egress-proxy.ts";
+import { type EgressRule, publicWeb } from "./egress-rule.ts";
+import { makeFolder, readSpec } from "./folder.ts";
+import { ifMissing } from "./if-missing.ts";
+import { inside, isName, type Layout, layoutOf } from "./layout.ts";
+import { LocalComputer } from "./local-computer.ts";
+import { recordRefusal } from "./refusals.ts";
+import { relayTo } from "./relay.ts";
+import { type Sandbox, startSandbox } from "./sandbox.ts";
+import { Sandboxes } from "./sandboxes.ts";
+import { type SystemView, systemView } from "./system-view.ts";
+import { verify } from "./verify.ts";
+
+export interface LocalOptions {
+  /** Where computers live: a folder of their own, directly inside the data folder. */
+  folder: string;
+  /** The gateway's port on the host's 127.0.0.1. */
+  gatewayPort: number;
+  /** Host folders that every computer has on its PATH, read-only. */
+  programs: readonly string[];
+  /** By default, ports 80 and 443 of public addresses. */
+  egress?: EgressRule;
+}
+
+/** Computers on this machine, isolated by bubblewrap. Their files outlive this process; their processes do not. */
+export function localComputers({ gatewayPort, programs, egress = publicWeb, ...options }: LocalOptions): Computers {
+  const folder = resolve(options.folder);
+  const installation = dirname(createRequire(import.meta.url).resolve("#package"));
+  const privateFolders = [dirname(folder), installation, homedir()];
+  const sandboxes = new Sandboxes(start);
+
+  function system(): SystemView {
+    return systemView(programs, privateFolders);
+  }
+
+  async function start(layout: Layout): Promise<Sandbox> {
+    const { objects, allowedHosts } = await readSpec(layout);
+    const proxy = egressProxy({
+      allowedHosts,
+      rule: egress,
+      onRefusal: (host) => recordRefusal(layout.refusals, host),
+    });
+    const doors = new Map([
+      [inside.gatewayPort, relayTo(gatewayPort)],
+      [inside.proxyPort, proxy],
+    ]);
+    return startSandbox(bubblewrap(system(), computerMounts(layout, objects)), doors);
+  }
+
+  async function create({ name, checkout, allowedHosts }: ComputerSpec): Promise<Computer> {
+    const layout = layoutOf(folder, name);
+    const computer = new LocalComputer(layout, sandboxes);
+    const objects = resolve(checkout.objects);
+    await computer.release();
+    try {
+      await makeFolder(layout, { objects, allowedHosts });
+      const isolated = bubblewrap(system(), computerMounts(layout, objects));
+      await Promise.all([sandboxes.of(layout), checkOut(isolated, checkout)]);
+      return computer;
+    } catch (error) {
+      await computer.release();
+      throw error;
+    }
+  }
+
+  async function open(name: string): Promise<Computer | undefined> {
+    const layout = layoutOf(folder, name);
+    return existsSync(layout.root) ? new LocalComputer(layout, sandboxes) : undefined;
+  }
+
+  async function list(): Promise<string[]> {
+    const names = await readdir(folder).catch(ifMissing([]));
+    return names.filter(isName);
+  }
+
+  return { verify: () => verify(system()), create, open, list, close: () => sandboxes.close() };
+}
