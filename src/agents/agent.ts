@@ -39,7 +39,8 @@ export type AgentEvent =
   | { type: "alive"; commands: number }
   /** The conversation's total so far. */
   | { type: "used"; usage: Usage }
+  /** A message given to `say` has entered the conversation. */
   | { type: "heard"; id: string }
-  /** The turn is over, and `text` is its last message. */
+  /** The turn is over, and `text` is its last message. Held back while something said is still unheard. */
   | { type: "answered"; text: string }
   | { type: "failed"; problem: Problem };

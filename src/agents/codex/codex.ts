@@ -34,18 +34,27 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
   const thread = new Thread();
 
   // `turn/start` joins the running turn if there is one. Codex decides, so no race with the turn's end is left to us.
-  async function say({ id, text }: Message): Promise<void> {
-    if (!thread.expect(id)) return;
+  function send({ id, text }: Message): Promise<void> {
     const params = {
       threadId,
       clientUserMessageId: id,
       input: [{ type: "text", text }],
       outputSchema: brief.resultSchema,
     };
-    await server.send(JSON.stringify({ id: `say:${id}`, method: "turn/start", params }));
+    return server.send(JSON.stringify({ id: `say:${id}`, method: "turn/start", params }));
   }
 
-  await say({ id: "prompt", text: brief.prompt });
+  async function say(message: Message): Promise<void> {
+    if (!thread.expect(message.id)) return;
+    try {
+      await send(message);
+    } catch (error) {
+      thread.forget(message.id);
+      throw error;
+    }
+  }
+
+  await send({ id: "factory:prompt", text: brief.prompt });
   return { say, events: events(server, offset, thread, brief.signal) };
 }
 

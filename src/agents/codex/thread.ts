@@ -17,6 +17,12 @@ export class Thread {
     return true;
   }
 
+  /** For a message that could not be sent, so that it may be said again. */
+  forget(id: string): void {
+    this.#said.delete(id);
+    this.#unheard.delete(id);
+  }
+
   read(message: Incoming | undefined): AgentEvent[] {
     switch (message?.method) {
       case "item/started":

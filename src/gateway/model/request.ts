@@ -26,7 +26,8 @@ const Item = z.discriminatedUnion("type", [
   z.looseObject({ type: z.literal("message").optional(), role: z.string(), content: Content }),
   z.looseObject({ type: z.enum(["function_call_output", "custom_tool_call_output"]), output: Content }),
   z.looseObject({ type: z.enum(["additional_tools", "tool_search_output"]), tools: Tools }),
-  z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call", "reasoning"]) }),
+  z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call"]) }),
+  z.looseObject({ type: z.enum(["reasoning", "configuration_update"]) }),
 ]);
 
 /** Fields that are not named here, such as `model`, `store` and `service_tier`, are dropped. */

@@ -1,0 +1,57 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { z } from "zod";
+import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
+import type { AgentEvent } from "../../src/agents/agent.ts";
+import { codex } from "../../src/agents/codex/codex.ts";
+import { codexPrograms } from "../../src/agents/codex/programs.ts";
+import { localComputers } from "../../src/computers/local/local-computers.ts";
+import { DeliveryResult } from "../../src/core/result.ts";
+import type { Grants } from "../../src/ledger/grants.ts";
+import { makeCheckout } from "../computers/repository.ts";
+import { aGrant, providerOf, serveGateway } from "../gateway/rig.ts";
+
+/** A real local computer whose gateway leads to the scripted model. */
+export async function setUp(
+  grants: Grants,
+  model: ScriptedModel,
+  { tokenBudget = 1_000_000, programs = codexPrograms() } = {},
+) {
+  const folder = await mkdtemp(join(tmpdir(), "factory-"));
+  const gateway = await serveGateway(grants, providerOf(model));
+  const computers = localComputers({ folder: join(folder, "computers"), gatewayPort: gateway.port, programs });
+  const checkout = await makeCheckout(join(folder, "repository"));
+  const computer = await computers.create({ name: "attempt", checkout, allowedHosts: [] });
+  const stop = new AbortController();
+  onTestFinished(async () => {
+    stop.abort();
+    await computer.release();
+    await computers.close();
+    await rm(folder, { recursive: true });
+  });
+
+  const grant = aGrant({ tokenBudget });
+  const token = await grants.issue(grant, 60_000);
+
+  async function start(prompt = "Add a greeting") {
+    const resultSchema = z.toJSONSchema(DeliveryResult);
+    const brief = { prompt, resultSchema, model: grant.model, effort: "high", token, signal: stop.signal };
+    const { say, events } = await codex.start(computer, brief);
+    const reader = events[Symbol.asyncIterator]();
+    const seen: AgentEvent[] = [];
+
+    /** Reads on to the first such event: by default, the end of the turn. Undefined if the events end first. */
+    async function next(wanted = (event: AgentEvent) => event.type === "answered" || event.type === "failed") {
+      for (let read = await reader.next(); !read.done; read = await reader.next()) {
+        seen.push(read.value);
+        if (wanted(read.value)) return read.value;
+      }
+      return undefined;
+    }
+    return { say, next, seen };
+  }
+
+  return { computer, attempt: grant.attempt, stop, start };
+}
