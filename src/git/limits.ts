@@ -27,13 +27,16 @@ export function limitPatch(patch: Uint8Array): void {
 }
 
 export function limitPatchBytes(bytes: number): void {
-  if (bytes > candidateLimits.patchBytes)
-    throw tooLarge(`Its patch is over ${candidateLimits.patchBytes / mebibyte} MiB.`);
+  const limit = candidateLimits.patchBytes;
+  if (bytes > limit) throw tooLarge(`Its patch is over ${limit / mebibyte} MiB.`);
 }
 
 export function limitExpandedBytes(bytes: number): void {
-  const limit = candidateLimits.expandedBytes;
-  if (bytes > limit) throw tooLarge(`Its files are over ${limit / mebibyte} MiB.`);
+  if (bytes > candidateLimits.expandedBytes) throw filesOverLimit();
+}
+
+export function filesOverLimit(): Fault {
+  return tooLarge(`Its files are over ${candidateLimits.expandedBytes / mebibyte} MiB.`);
 }
 
 /** Folders have the same cap as files, since git writes an object for each. */

@@ -1,0 +1,28 @@
+import { randomUUID } from "node:crypto";
+import type { Computer } from "../computers/computer.ts";
+import { inside } from "../computers/local/layout.ts";
+import type { Candidate } from "../core/candidate.ts";
+import { Fault } from "../core/problem.ts";
+import { candidateLimits, filesOverLimit, limitPatchBytes } from "../git/limits.ts";
+import { collectScript, filesTooLarge } from "./collect-script.ts";
+
+const timeoutMs = 5 * 60_000;
+const hashLength = 40;
+
+/** Whatever the work tree holds, as a change to `base`. It alters nothing there, so it can be repeated. */
+export async function collect(computer: Computer, base: string): Promise<Candidate> {
+  const out = `/tmp/factory-candidate-${randomUUID()}`;
+  const env = { BASE: base, OUT: out, OBJECTS: inside.objects, MAX_FILE_BYTES: `${candidateLimits.expandedBytes}` };
+  const { code, output } = await computer.run(collectScript, { env, timeoutMs });
+  if (code === null) throw new Error(`Collecting the change was killed or timed out: ${output}`);
+  if (code === filesTooLarge) throw filesOverLimit();
+  if (code !== 0) throw new Fault("candidate_unreadable", output.slice(-2000).trim());
+
+  const [tree, patch] = await Promise.all([
+    computer.read(`${out}/tree`, hashLength),
+    computer.read(`${out}/patch`, candidateLimits.patchBytes + 1),
+  ]);
+  if (!tree || !patch) throw new Error("The collected change was removed before it could be read");
+  limitPatchBytes(patch.length);
+  return { base, tree: new TextDecoder().decode(tree), patch };
+}
