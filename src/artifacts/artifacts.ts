@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { arrayBuffer } from "node:stream/consumers";
 import { Disk } from "flydrive";
 import { AtomicDriver } from "./atomic-driver.ts";
 
@@ -22,7 +23,9 @@ export function openArtifacts(folder: string): Artifacts {
     },
     async load(attempt: string, name: string): Promise<Uint8Array | undefined> {
       const key = keyOf(attempt, name);
-      return (await disk.exists(key)) ? disk.getBytes(key) : undefined;
+      if (!(await disk.exists(key))) return undefined;
+      // Not `getBytes`, which answers for an empty file with 64 KiB of this process's memory.
+      return new Uint8Array(await arrayBuffer(await disk.getStream(key)));
     },
     locate(attempt: string, name: string): string {
       return resolve(folder, keyOf(attempt, name));
