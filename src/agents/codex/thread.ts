@@ -8,6 +8,8 @@ export class Thread {
   readonly #unheard = new Set<string>();
   readonly #commands = new Set<string>();
   #lastMessage = "";
+  /** What Codex is retrying. It names the kind of a broken stream only until it gives up. */
+  #retried: TurnError["codexErrorInfo"];
 
   /** Notes a message that is about to be sent. False if it was sent before: Codex would deliver it twice. */
   expect(id: string): boolean {
@@ -30,11 +32,12 @@ export class Thread {
       case "item/completed":
         return this.#completed(message.params.item);
       case "thread/tokenUsage/updated": {
+        this.#retried = undefined;
         const { inputTokens, cachedInputTokens, outputTokens } = message.params.tokenUsage.total;
         return [{ type: "used", usage: { input: inputTokens, cached: cachedInputTokens, output: outputTokens } }];
       }
       case "error":
-        return message.params.willRetry ? [retrying(message.params.error)] : [];
+        return message.params.willRetry ? [this.#retrying(message.params.error)] : [];
       case "turn/completed":
         return this.#ended(message.params.turn);
       case "rejected":
@@ -65,25 +68,31 @@ export class Thread {
     }
   }
 
+  #retrying(error: TurnError): AgentEvent {
+    this.#retried = error.codexErrorInfo;
+    const { code } = problemOf(error);
+    // Codex would retry a dead token for minutes, though it can never come back.
+    if (code === "gateway_token_refused") return { type: "failed", problem: { code } };
+    return output([error.message, error.additionalDetails].filter(Boolean).join(" "));
+  }
+
   #ended({ status, error }: Turn): AgentEvent[] {
     const text = this.#lastMessage;
     this.#lastMessage = "";
-    if (status !== "completed")
-      return [{ type: "failed", problem: problemOf(error ?? { message: `The turn was ${status}.` }) }];
+    if (status !== "completed") return [this.#failed(error ?? { message: `The turn was ${status}.` })];
     // A message that just missed this turn has opened the next one, and that one's answer counts.
     return this.#unheard.size > 0 ? [] : [{ type: "answered", text }];
+  }
+
+  #failed(error: TurnError): AgentEvent {
+    const problem = problemOf(error);
+    if (problem.code !== "agent_error") return { type: "failed", problem };
+    return { type: "failed", problem: problemOf({ ...error, codexErrorInfo: this.#retried }) };
   }
 
   #alive(): AgentEvent {
     return { type: "alive", commands: this.#commands.size };
   }
-}
-
-/** Codex would retry a dead token for minutes, though it can never come back. */
-function retrying(error: TurnError): AgentEvent {
-  const { code } = problemOf(error);
-  if (code === "gateway_token_refused") return { type: "failed", problem: { code } };
-  return output([error.message, error.additionalDetails].filter(Boolean).join(" "));
 }
 
 function output(text: string): AgentEvent {
