@@ -1,6 +1,4 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { Fault } from "../../core/problem.ts";
 import { type Environment, places } from "../computer.ts";
 import { inside, type Layout } from "./layout.ts";
 import type { SystemView } from "./system-view.ts";
@@ -32,7 +30,7 @@ const isolation = [
 
 export function bubblewrap(system: SystemView, mounts: readonly string[]): Bubblewrap {
   return {
-    file: findBubblewrap(),
+    file: system.bwrap,
     args: [...isolation, ...system.mounts, ...mounts, "--remount-ro", "/"],
     env: environment(system.path),
   };
@@ -63,16 +61,4 @@ function environment(path: string): Environment {
     https_proxy: proxy,
     no_proxy: direct,
   };
-}
-
-let found: string | undefined;
-
-/** Looks on the host's PATH, because spawning by name would look on the computer's. */
-export function findBubblewrap(): string {
-  try {
-    found ??= execFileSync("/bin/sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
-    return found;
-  } catch (cause) {
-    throw new Fault("bubblewrap_missing", undefined, { cause });
-  }
 }

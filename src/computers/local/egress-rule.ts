@@ -1,10 +1,11 @@
+import { ADDRCONFIG } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { BlockList, isIPv6 } from "node:net";
 
 /** Where an allowed host may be reached. */
 export interface EgressRule {
   ports: readonly number[];
-  resolve(host: string): Promise<string[]>;
+  resolve(host: string): Promise<string>;
   permits(address: string): boolean;
 }
 
@@ -40,9 +41,9 @@ function isPublic(address: string): boolean {
   return globalIPv6.check(address, "ipv6") && !specialRanges.check(address, "ipv6");
 }
 
-async function resolve(host: string): Promise<string[]> {
-  const answers = await lookup(host, { all: true });
-  return answers.map(({ address }) => address);
+async function resolve(host: string): Promise<string> {
+  const { address } = await lookup(host, { hints: ADDRCONFIG, order: "ipv4first" });
+  return address;
 }
 
 function blockList(ranges: readonly string[]): BlockList {

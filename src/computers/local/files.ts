@@ -13,6 +13,9 @@ const { O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_WRONLY
 /** What `open` says of a path that is missing, leads through a link, or ends in something that cannot be opened. */
 const unreachable = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENXIO", "EISDIR", "EACCES"]);
 
+/** What writing says when something that the computer made is in the way. */
+const blocked = new Set(["ENOTDIR", "EISDIR", "EEXIST", "EACCES"]);
+
 export async function readFile(layout: Layout, path: string, maxBytes: number): Promise<Uint8Array | undefined> {
   return withFile(layout, path, (file, size) => readRange(file, 0, Math.min(size, maxBytes)));
 }
@@ -25,7 +28,7 @@ export async function writeFile(layout: Layout, path: string, content: string | 
       await file.writeFile(content).finally(() => file.close());
     });
   } catch (cause) {
-    throw codeOf(cause) === "ENOTDIR" ? new Fault("computer_path_blocked", path, { cause }) : cause;
+    throw blocked.has(codeOf(cause)) ? new Fault("computer_path_blocked", path, { cause }) : cause;
   }
 }
 

@@ -18,51 +18,63 @@ const ReportLine: z.ZodType<Report> = z.discriminatedUnion("event", [
   z.object({ id: z.number(), event: z.literal("ended"), code: z.number().nullable(), output: z.string() }),
 ]);
 
-/** The host's side of the conversation with a launcher. */
+/** How long the launcher may take to start or kill a command. */
+const patienceMs = 10_000;
+
+/** The host's side of the conversation with a launcher. One that falls silent or talks nonsense loses its sandbox. */
 export class Jobs {
   readonly #orders: Writable;
-  readonly #listeners = new Map<number, (report: Report) => void>();
+  readonly #endSandbox: () => void;
+  /** Who waits for each job's first report, and for its last. */
+  readonly #answers = new Map<number, (report: Report) => void>();
+  readonly #endings = new Map<number, (report: Report) => void>();
   #lastId = 0;
   #over = false;
 
-  constructor(orders: Writable) {
+  constructor(orders: Writable, reports: Readable, endSandbox: () => void) {
     this.#orders = orders;
-    // A launcher that has died is noticed when its reports end.
-    orders.on("error", () => {});
+    this.#endSandbox = endSandbox;
+    orders.on("error", endSandbox);
+    this.#follow(reports).catch(endSandbox);
   }
 
   /** Resolves once the command has started. */
-  launch(launch: Launch): Promise<Job> {
+  async launch(launch: Launch): Promise<Job> {
+    if (this.#over) throw new Error("The computer could not start a command: its sandbox ended");
     const id = ++this.#lastId;
-    return new Promise((started, failed) => {
-      if (this.#over) throw new Error("The computer's sandbox ended before the command could start.");
-      const ended = new Promise<Exit>((end) => {
-        this.#listeners.set(id, (report) => {
-          if (report.event === "started") return started(job);
-          this.#listeners.delete(id);
-          if (report.event === "failed") failed(new Error(`The computer could not start a command: ${report.reason}`));
-          end(report.event === "ended" ? { code: report.code, output: report.output } : { code: null, output: "" });
-        });
-      });
-      const job: Job = { ended, kill: () => this.#order({ id, kill: true }) };
-      this.#order({ id, launch });
-    });
+    const answer = new Promise<Report>((resolve) => this.#answers.set(id, resolve));
+    const ended = new Promise<Report>((resolve) => this.#endings.set(id, resolve)).then(exitOf);
+    this.#order({ id, launch }, answer);
+
+    const report = await answer;
+    if (report.event === "failed") throw new Error(`The computer could not start a command: ${report.reason}`);
+    return { ended, kill: () => this.#order({ id, kill: true }, ended) };
   }
 
-  /** Passes on reports until they end or stop making sense, and then ends every job. */
-  async follow(reports: Readable): Promise<void> {
+  #order(order: Order, obeyed: Promise<unknown>): void {
+    const timer = setTimeout(this.#endSandbox, patienceMs);
+    void obeyed.then(() => clearTimeout(timer));
+    this.#orders.write(`${JSON.stringify(order)}\n`);
+  }
+
+  async #follow(reports: Readable): Promise<void> {
     try {
-      for await (const line of splitLines(reports, 0)) {
-        const report = ReportLine.parse(JSON.parse(line.text));
-        this.#listeners.get(report.id)?.(report);
-      }
+      for await (const line of splitLines(reports, 0)) this.#hear(ReportLine.parse(JSON.parse(line.text)));
     } finally {
       this.#over = true;
-      for (const [id, listener] of this.#listeners) listener({ id, event: "failed", reason: "its sandbox ended" });
+      for (const id of this.#endings.keys()) this.#hear({ id, event: "failed", reason: "its sandbox ended" });
     }
   }
 
-  #order(order: Order): void {
-    this.#orders.write(`${JSON.stringify(order)}\n`);
+  #hear(report: Report): void {
+    this.#answers.get(report.id)?.(report);
+    this.#answers.delete(report.id);
+    if (report.event === "started") return;
+    this.#endings.get(report.id)?.(report);
+    this.#endings.delete(report.id);
   }
+}
+
+function exitOf(report: Report): Exit {
+  return report.event === "ended" ? { code: report.code, output: report.output } : { code: null, output: "" };
 }

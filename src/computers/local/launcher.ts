@@ -3,6 +3,7 @@ import type { Environment } from "../computer.ts";
 export interface LauncherSettings {
   ports: number[];
   workspace: string;
+  baseEnv: Environment;
   tailBytes: number;
 }
 
@@ -29,7 +30,7 @@ export function launcherScript(settings: LauncherSettings): string {
  * The first program in a sandbox. It hands the host a listening socket for each port, then takes orders on stdin and
  * reports on stdout. It travels as source text, so it can use nothing from outside its own body.
  */
-function launcher({ ports, workspace, tailBytes }: LauncherSettings): void {
+function launcher({ ports, workspace, baseEnv, tailBytes }: LauncherSettings): void {
   const { execFileSync, spawn } = process.getBuiltinModule("node:child_process");
   const fs = process.getBuiltinModule("node:fs");
   const net = process.getBuiltinModule("node:net");
@@ -64,7 +65,7 @@ function launcher({ ports, workspace, tailBytes }: LauncherSettings): void {
     const files = streams ? openStreams(streams) : [];
     const child = spawn("/bin/bash", ["-c", command], {
       cwd: workspace,
-      env: { ...process.env, ...env },
+      env: { ...baseEnv, ...env },
       stdio: streams ? files : ["ignore", output, output],
       detached: true,
     });

@@ -13,8 +13,8 @@ import { ifMissing } from "./if-missing.ts";
 import { inside, isName, type Layout, layoutOf } from "./layout.ts";
 import { LocalComputer } from "./local-computer.ts";
 import { recordRefusal } from "./refusals.ts";
-import { relayTo } from "./relay.ts";
-import { type Sandbox, startSandbox } from "./sandbox.ts";
+import { relay } from "./relay.ts";
+import { type Doors, type Sandbox, startSandbox } from "./sandbox.ts";
 import { Sandboxes } from "./sandboxes.ts";
 import { type SystemView, systemView } from "./system-view.ts";
 import { verify } from "./verify.ts";
@@ -36,9 +36,11 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
   const installation = dirname(createRequire(import.meta.url).resolve("#package"));
   const privateFolders = [dirname(folder), installation, homedir()];
   const sandboxes = new Sandboxes(start);
+  let view: SystemView | undefined;
 
   function system(): SystemView {
-    return systemView(programs, privateFolders);
+    view ??= systemView(programs, privateFolders);
+    return view;
   }
 
   async function start(layout: Layout): Promise<Sandbox> {
@@ -48,8 +50,8 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
       rule: egress,
       onRefusal: (host) => recordRefusal(layout.refusals, host),
     });
-    const doors = new Map([
-      [inside.gatewayPort, relayTo(gatewayPort)],
+    const doors: Doors = new Map([
+      [inside.gatewayPort, (socket) => relay(socket, "127.0.0.1", gatewayPort)],
       [inside.proxyPort, proxy],
     ]);
     return startSandbox(bubblewrap(system(), computerMounts(layout, objects)), doors);
@@ -63,7 +65,8 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
     try {
       await makeFolder(layout, { objects, allowedHosts });
       const isolated = bubblewrap(system(), computerMounts(layout, objects));
-      await Promise.all([sandboxes.of(layout), checkOut(isolated, checkout)]);
+      const steps = [sandboxes.of(layout), checkOut(isolated, checkout)];
+      await Promise.all(steps).finally(() => Promise.allSettled(steps));
       return computer;
     } catch (error) {
       await computer.release();
@@ -81,5 +84,5 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
     return names.filter(isName);
   }
 
-  return { verify: () => verify(system()), create, open, list, close: () => sandboxes.close() };
+  return { verify: async () => verify(system()), create, open, list, close: () => sandboxes.close() };
 }

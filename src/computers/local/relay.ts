@@ -1,12 +1,10 @@
-import { connect, type Socket } from "node:net";
-import { pipeline } from "node:stream";
+import { connect } from "node:net";
+import { type Duplex, pipeline } from "node:stream";
 
-/** Joins each connection to a port on the host's loopback. */
-export function relayTo(port: number): (socket: Socket) => void {
-  return (socket) => {
-    const upstream = connect({ host: "127.0.0.1", port, allowHalfOpen: true, noDelay: true });
-    // A failure closes both ends, which is how each of them learns of it.
-    pipeline(socket, upstream, () => {});
-    pipeline(upstream, socket, () => {});
-  };
+/** Joins a connection from a computer to an address that the host can reach. */
+export function relay(socket: Duplex, host: string, port: number): void {
+  const upstream = connect({ host, port, allowHalfOpen: true, noDelay: true });
+  // A failure closes both ends, which is how each of them learns of it.
+  pipeline(socket, upstream, () => {});
+  pipeline(upstream, socket, () => {});
 }

@@ -23,9 +23,20 @@ type Pipes = [orders: Writable, reports: Readable, errors: Readable, info: Reada
 /** Keeps one computer from using up the host's file descriptors. */
 const maxConnections = 256;
 
+/** Descriptors that Factory itself inherited pass through Node and bwrap. Only stdio and the channel may go on. */
+const closeInherited = `
+  for path in /proc/self/fd/*; do
+    fd=\${path##*/}
+    if (( fd > 2 && fd != NODE_CHANNEL_FD )); then exec {fd}>&-; fi
+  done
+  exec "$@"
+`;
+
 export async function startSandbox({ file, args, env }: Bubblewrap, doors: Doors): Promise<Sandbox> {
-  const script = launcherScript({ ports: [...doors.keys()], workspace: places.workspace, tailBytes });
-  const child = spawn(file, [...args, "--info-fd", "3", "node", "-e", script], {
+  const script = launcherScript({ ports: [...doors.keys()], workspace: places.workspace, baseEnv: env, tailBytes });
+  // With a socket for stdin and no --norc, bash would run the agent's ~/.bashrc.
+  const command = ["bash", "--norc", "-c", closeInherited, "launcher", "node", "-e", script];
+  const child = spawn(file, [...args, "--info-fd", "3", ...command], {
     env,
     stdio: ["pipe", "pipe", "pipe", "pipe", "ipc"],
   });
@@ -39,9 +50,7 @@ export async function startSandbox({ file, args, env }: Bubblewrap, doors: Doors
 
   // Node trusts whatever arrives on this channel, so it is closed before the first command runs.
   child.disconnect();
-  const jobs = new Jobs(orders);
-  jobs.follow(reports).catch(() => child.kill("SIGKILL"));
-  return { id, jobs };
+  return { id, jobs: new Jobs(orders, reports, () => child.kill("SIGKILL")) };
 }
 
 /** Serves each listening socket that the launcher hands over. False if the sandbox ends before the last has come. */

@@ -1,10 +1,14 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Fault } from "../../core/problem.ts";
 import { inside } from "./layout.ts";
 
 /** What every computer sees of the host, all of it read-only. */
 export interface SystemView {
-  /** Arguments for bwrap. */
+  /** Where bwrap is. */
+  bwrap: string;
+  /** Arguments for it. */
   mounts: string[];
   path: string;
 }
@@ -32,8 +36,13 @@ const etcEntries = [
 ];
 
 export function systemView(programs: readonly string[], hidden: readonly string[]): SystemView {
+  if (process.platform !== "linux") throw new Fault("computer_needs_linux");
+  const missing = programs.find((folder) => !existsSync(folder));
+  if (missing) throw new Fault("computer_program_missing", `There is no folder ${missing}.`);
+
   const placed = programs.map((source, index) => ({ source, target: `${inside.programs}/${index}` }));
   return {
+    bwrap: findBubblewrap(),
     mounts: [
       ...systemFolders.filter((folder) => existsSync(folder)).flatMap(mirror),
       ...etcEntries.flatMap((entry) => ["--ro-bind-try", `/etc/${entry}`, `/etc/${entry}`]),
@@ -43,6 +52,15 @@ export function systemView(programs: readonly string[], hidden: readonly string[
     ],
     path: [...placed.map(({ target }) => target), `${inside.node}/bin`, ...systemPath].join(":"),
   };
+}
+
+/** Looks on the host's PATH, because spawning by name would look on the computer's. */
+function findBubblewrap(): string {
+  try {
+    return execFileSync("/bin/sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
+  } catch (cause) {
+    throw new Fault("bubblewrap_missing", undefined, { cause });
+  }
 }
 
 function mirror(folder: string): string[] {

@@ -1,15 +1,13 @@
 import { execa } from "execa";
 import { Fault, type ProblemCode } from "../../core/problem.ts";
-import { type Bubblewrap, bubblewrap, findBubblewrap } from "./bubblewrap.ts";
+import { type Bubblewrap, bubblewrap } from "./bubblewrap.ts";
 import type { SystemView } from "./system-view.ts";
 
 /** The first version with `--disable-userns`. */
 const oldestVersion = "bubblewrap 0.8";
 
 export async function verify(system: SystemView): Promise<void> {
-  if (process.platform !== "linux") throw new Fault("computer_needs_linux");
-
-  const { stdout: version } = await execa(findBubblewrap(), ["--version"]);
+  const { stdout: version } = await execa(system.bwrap, ["--version"]);
   if (version.localeCompare(oldestVersion, "en", { numeric: true }) < 0) throw new Fault("bubblewrap_too_old", version);
 
   const empty = bubblewrap(system, []);

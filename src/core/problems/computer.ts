@@ -23,10 +23,10 @@ export const computerProblems = {
   },
   computer_program_missing: {
     cause: "A program that every computer needs does not run inside the local computer.",
-    fix: "Install bash, coreutils and git under `/usr`, and run Factory on the system's Node or an official build.",
+    fix: "Install bash, coreutils and git under `/usr`, use an official build of Node, and run `npm install` again.",
   },
   computer_path_blocked: {
-    cause: "Factory could not write a file in the computer, because a link or a file stands where its folder belongs.",
-    fix: "Check that nothing which runs in the computer replaces that folder, then start the run again.",
+    cause: "Factory could not write a file in the computer, because a link, a folder or a permission is in the way.",
+    fix: "Check that nothing which runs in the computer changes that path, then start the run again.",
   },
 } satisfies Catalogue;
