@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, vi } from "vitest";
 import { publicWeb } from "../../src/computers/local/egress-rule.ts";
 import { type LocalOptions, localComputers } from "../../src/computers/local/local-computers.ts";
-import { systemView } from "../../src/computers/local/system-view.ts";
 import { computerContract } from "./contract.ts";
 import { allLines, type Host, outputOf, testWith } from "./fixtures.ts";
 
@@ -49,10 +48,13 @@ describe("what a local computer sees", () => {
     expect(await computer.run('touch "$(command -v greet)"')).toMatchObject({ code: 1 });
   });
 
-  test("not a private folder that lies under a system folder", ({ host }) => {
-    const { mounts } = systemView([], ["/usr/share", "/usr/share/doc", host.folder]);
-    expect(mounts.filter((_, index) => mounts[index - 1] === "--tmpfs")).toEqual(["/usr/share"]);
-    expect(mounts.indexOf("/usr/share")).toBeGreaterThan(mounts.indexOf("/usr"));
+  test("not a private folder that lies under a system folder", async ({ computer, host, checkout }) => {
+    expect(await outputOf(computer, "ls /usr/share")).not.toBe("");
+    vi.stubEnv("HOME", "/usr/share");
+    const computers = make(host);
+    vi.unstubAllEnvs();
+    const covered = await computers.create({ name: "covered", checkout, allowedHosts: [] });
+    expect(await outputOf(covered, "ls /usr/share")).toBe("");
   });
 });
 
