@@ -17,7 +17,7 @@ export interface Choices {
   webhookUrl: string;
 }
 
-export function readChoices(form: Form, webUrl: string): Choices | { mistake: string } {
+export function readChoices(form: Form): Choices | { mistake: string } {
   const organisation = form.owner === "organisation" ? form.organisation.replace(/^@/, "") : undefined;
   if (organisation !== undefined && !/^\w[\w-]*$/.test(organisation)) {
     return { mistake: "Type the organisation's name as it appears in its address on GitHub, such as octo-org." };
@@ -27,7 +27,7 @@ export function readChoices(form: Form, webUrl: string): Choices | { mistake: st
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     return { mistake: "Type the webhook URL in full, starting with https://." };
   }
-  if (thisMachine.test(url.hostname) && !thisMachine.test(new URL(webUrl).hostname)) {
+  if (thisMachine.test(url.hostname)) {
     return { mistake: `GitHub cannot reach ${url.hostname}. Type a public address, or use WEBHOOK_PROXY_URL.` };
   }
   if (url.pathname === "/") url.pathname = webhookPath;

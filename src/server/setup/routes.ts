@@ -47,7 +47,7 @@ export function setupRoutes({ webUrl, apiUrl, webhookUrl, save, log }: SetupOpti
 
   routes.post("/review", async (c) => {
     const form = Form.parse(await c.req.parseBody());
-    const choices = readChoices(form, webUrl);
+    const choices = readChoices(form);
     if ("mistake" in choices) return page(c, "choose", { state, form, ...choices }, 422);
     const manifest = completeManifest(choices, new URL("/created", c.req.url).href);
     return page(c, "review", { ...choices, manifest, action: registrationUrl(webUrl, choices, state) });
