@@ -1,0 +1,26 @@
+import type { Act } from "../hub.ts";
+import type { Writing } from "../state/records.ts";
+
+export function write({ hub, actor }: Act, body: string): Writing {
+  const now = hub.clock.timestamp();
+  return {
+    id: hub.store.nextId(),
+    body,
+    author: actor,
+    editor: null,
+    createdAt: now,
+    updatedAt: now,
+    lastEditedAt: null,
+  };
+}
+
+/** Returns the webhook's `changes`, or nothing when the text stays the same. */
+export function rewrite({ hub, actor }: Act, writing: Writing, body = writing.body): object | undefined {
+  const from = writing.body;
+  if (body === from) return undefined;
+  writing.body = body;
+  writing.editor = actor;
+  writing.updatedAt = hub.clock.timestamp();
+  writing.lastEditedAt = writing.updatedAt;
+  return { body: { from } };
+}

@@ -1,0 +1,62 @@
+import { nodeId } from "../state/node-id.ts";
+import type { Comment, Issue, TimelineEvent } from "../state/records.ts";
+import { actorNode, labelNode } from "./actors.ts";
+import { connection, type Paging } from "./connection.ts";
+import { type Resolvers, unimplemented, type Viewer } from "./context.ts";
+import { commentNode, linkedNode } from "./issue.ts";
+
+export interface TimelineArguments extends Paging {
+  itemTypes?: string[] | null;
+  since?: string | null;
+}
+
+const typeNames = {
+  labeled: "LabeledEvent",
+  unlabeled: "UnlabeledEvent",
+  assigned: "AssignedEvent",
+  unassigned: "UnassignedEvent",
+  renamed: "RenamedTitleEvent",
+  closed: "ClosedEvent",
+  reopened: "ReopenedEvent",
+  sub_issue_added: "SubIssueAddedEvent",
+  sub_issue_removed: "SubIssueRemovedEvent",
+  merged: "MergedEvent",
+  ready_for_review: "ReadyForReviewEvent",
+  convert_to_draft: "ConvertToDraftEvent",
+  commented: "IssueComment",
+} as const;
+
+const typeNameByItemType = new Map<string, string>(
+  Object.values(typeNames).map((name) => [name.replace(/\B[A-Z]/g, "_$&").toUpperCase(), name]),
+);
+
+export function timelineItems(viewer: Viewer, issue: Issue, args: TimelineArguments): Resolvers {
+  const wanted = args.itemTypes?.map((itemType) => {
+    const name = typeNameByItemType.get(itemType);
+    if (!name) throw unimplemented(viewer, `timelineItems(itemTypes: ${itemType})`);
+    return name;
+  });
+  const items = [...issue.timeline, ...issue.comments]
+    .filter((item) => wanted?.includes(typeNameOf(item)) ?? true)
+    .filter((item) => !args.since || Date.parse(item.createdAt) >= Date.parse(args.since))
+    .sort((one, other) => one.id - other.id);
+  return connection(items, args, (item) => ("event" in item ? eventNode(viewer, item) : commentNode(viewer, item)));
+}
+
+function typeNameOf(item: TimelineEvent | Comment): string {
+  return typeNames["event" in item ? item.event : "commented"];
+}
+
+function eventNode(viewer: Viewer, item: TimelineEvent): Resolvers {
+  return {
+    __typename: typeNameOf(item),
+    id: nodeId("E", item.id),
+    createdAt: item.createdAt,
+    actor: actorNode(item.actor),
+    ...("label" in item && { label: labelNode(item.label) }),
+    ...("assignee" in item && { assignee: actorNode(item.assignee) }),
+    ...("from" in item && { previousTitle: item.from, currentTitle: item.to }),
+    ...("stateReason" in item && { stateReason: item.stateReason?.toUpperCase() ?? null }),
+    ...("subIssue" in item && { subIssue: () => linkedNode(viewer, item.subIssue) }),
+  };
+}
