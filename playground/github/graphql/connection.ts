@@ -7,38 +7,44 @@ export interface Paging {
   before?: string | null;
 }
 
-/** A cursor names an item, not a place, so paging stays right when the list grows meanwhile. */
-export function connection<T extends { id: number | string }>(
+/** A cursor holds an item's rank. A list whose items come, go and move gives ranks that outlast such changes. */
+export function connection<T>(
   items: T[],
   { first, last, after, before }: Paging,
   present: (item: T) => Resolvers,
+  rankOf: (item: T, index: number) => number = (_item, index) => index,
 ): Resolvers {
-  let start = after ? indexOf(items, after) + 1 : 0;
-  let end = before ? indexOf(items, before) : items.length;
-  if (first) end = Math.min(end, start + first);
-  if (last) start = Math.max(start, end - last);
+  const from = after ? rankIn(after) : Number.NEGATIVE_INFINITY;
+  const to = before ? rankIn(before) : Number.POSITIVE_INFINITY;
+  const ranked = items.map((item, index) => ({ item, rank: rankOf(item, index) }));
+  ranked.sort((one, other) => one.rank - other.rank);
 
-  const page = items.slice(start, end);
+  const between = ranked.filter(({ rank }) => from < rank && rank < to);
+  const page = last ? between.slice(-last) : between.slice(0, first ?? 0);
+  const [start, end] = [page.at(0), page.at(-1)];
   return {
     totalCount: items.length,
-    nodes: () => page.map(present),
-    edges: () => page.map((item) => ({ cursor: cursorOf(item), node: present(item) })),
+    nodes: () => page.map(({ item }) => present(item)),
+    edges: () => page.map(({ item, rank }) => ({ cursor: cursorOf(rank), node: present(item) })),
     pageInfo: {
-      hasPreviousPage: start > 0,
-      hasNextPage: end < items.length,
-      startCursor: cursorOf(page.at(0)),
-      endCursor: cursorOf(page.at(-1)),
+      hasPreviousPage: start !== undefined && start !== ranked.at(0),
+      hasNextPage: end !== undefined && end !== ranked.at(-1),
+      startCursor: start ? cursorOf(start.rank) : null,
+      endCursor: end ? cursorOf(end.rank) : null,
     },
   };
 }
 
-function cursorOf(item: { id: number | string } | undefined): string | null {
-  return item ? Buffer.from(`cursor:${item.id}`).toString("base64") : null;
+export function byId({ id }: { id: number }): number {
+  return id;
 }
 
-function indexOf(items: { id: number | string }[], cursor: string): number {
-  const wanted = Buffer.from(cursor, "base64").toString();
-  const index = items.findIndex(({ id }) => `cursor:${id}` === wanted);
-  if (index < 0) throw failure("INVALID_CURSOR_ARGUMENTS", `\`${cursor}\` does not appear to be a valid cursor.`);
-  return index;
+function cursorOf(rank: number): string {
+  return btoa(`cursor:${rank}`);
+}
+
+function rankIn(cursor: string): number {
+  const [, rank] = /^cursor:(-?\d+)$/.exec(Buffer.from(cursor, "base64").toString()) ?? [];
+  if (!rank) throw failure("INVALID_CURSOR_ARGUMENTS", `\`${cursor}\` does not appear to be a valid cursor.`);
+  return Number(rank);
 }

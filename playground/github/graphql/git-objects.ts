@@ -42,8 +42,7 @@ function commitNode(repository: Repository, sha: string, known?: Commit): Resolv
     committedDate: async () => (await commit()).committer.date,
     tree: async () => treeNode(repository, { oid: (await commit()).tree, path: "" }),
     history: async (paging: Paging) => {
-      const commits = (await log(git, sha)).map((ancestor) => ({ ...ancestor, id: ancestor.sha }));
-      return connection(commits, paging, (ancestor) => commitNode(repository, ancestor.sha, ancestor));
+      return connection(await log(git, sha), paging, (ancestor) => commitNode(repository, ancestor.sha, ancestor));
     },
   };
 }

@@ -3,7 +3,7 @@ import { commentWebUrl, issueWebUrl, progress } from "../shapes/issues.ts";
 import { commentNodeId, issueNodeId } from "../state/node-id.ts";
 import type { Comment, Issue, Pull, Writing } from "../state/records.ts";
 import { actorNode, labelNode } from "./actors.ts";
-import { connection, type Paging } from "./connection.ts";
+import { byId, connection, type Paging } from "./connection.ts";
 import type { Resolvers, Viewer } from "./context.ts";
 import { repositoryNode } from "./repository.ts";
 import { type TimelineArguments, timelineItems } from "./timeline.ts";
@@ -23,7 +23,7 @@ export function issueNode(viewer: Viewer, issue: Issue): Resolvers {
     repository: () => repositoryNode(viewer, issue.repository),
     labels: (paging: Paging) => connection(issue.labels, paging, labelNode),
     assignees: (paging: Paging) => connection(issue.assignees, paging, actorNode),
-    comments: (paging: Paging) => connection(issue.comments, paging, (comment) => commentNode(viewer, comment)),
+    comments: (paging: Paging) => connection(issue.comments, paging, (comment) => commentNode(viewer, comment), byId),
     timelineItems: (args: TimelineArguments) => timelineItems(viewer, issue, args),
     ...(issue.pull ? pullFields(issue.pull) : issueFields(viewer, issue)),
   };

@@ -70,10 +70,11 @@ function many(viewer: Viewer, issues: Issue[], listing: Listing): Resolvers {
   );
   if (unknown) throw unimplemented(viewer, `filterBy.${unknown[0]}`);
 
-  const matching = issues
-    .filter((issue) => passes(issue, listing) && passes(issue, listing.filterBy ?? {}))
-    .sort((first, second) => Date.parse(first[key]) - Date.parse(second[key]));
-  return connection(direction === "ASC" ? matching : matching.reverse(), listing, (issue) => issueNode(viewer, issue));
+  const matching = issues.filter((issue) => passes(issue, listing) && passes(issue, listing.filterBy ?? {}));
+  const sign = direction === "ASC" ? 1 : -1;
+  // Times are whole seconds, which leaves room below them for the number to break a tie.
+  const rankOf = (issue: Issue): number => sign * (Date.parse(issue[key]) * 1000 + issue.number);
+  return connection(matching, listing, (issue) => issueNode(viewer, issue), rankOf);
 }
 
 function passes(issue: Issue, { states, labels, since, headRefName, baseRefName }: Filters): boolean {

@@ -1,19 +1,12 @@
-import {
-  defaultFieldResolver,
-  type ExecutionResult,
-  execute,
-  GraphQLError,
-  type GraphQLResolveInfo,
-  getOperationAST,
-  getVariableValues,
-} from "graphql";
+import { type ExecutionResult, execute, GraphQLError, getOperationAST, getVariableValues } from "graphql";
 import { z } from "zod";
 import { accountOf } from "../access/caller.ts";
 import { bodyOf, type Call } from "../rest/request.ts";
 import { Refusal } from "../state/refusal.ts";
-import { failure, type Resolvers, unimplemented, type Viewer } from "./context.ts";
+import { failure, type Viewer } from "./context.ts";
 import { costOf } from "./cost.ts";
 import { documentOf, schema } from "./documents.ts";
+import { resolveField } from "./resolve-field.ts";
 import { root } from "./root.ts";
 
 const operationRequest = z.object({
@@ -56,14 +49,8 @@ async function run(viewer: Viewer, request: z.infer<typeof operationRequest>): P
     variableValues: variables,
     rootValue,
     contextValue: viewer,
-    fieldResolver,
+    fieldResolver: resolveField,
   });
-}
-
-/** A field that is not implemented is an error, never a silent null. */
-function fieldResolver(source: Resolvers, args: object, viewer: Viewer, info: GraphQLResolveInfo): unknown {
-  if (!(info.fieldName in source)) throw unimplemented(viewer, `${info.parentType.name}.${info.fieldName}`);
-  return defaultFieldResolver(source, args, viewer, info);
 }
 
 function errorShape({ message, path, locations, extensions, originalError }: GraphQLError): object {

@@ -1,7 +1,7 @@
 import { nodeId } from "../state/node-id.ts";
 import type { Comment, Issue, TimelineEvent } from "../state/records.ts";
 import { actorNode, labelNode } from "./actors.ts";
-import { connection, type Paging } from "./connection.ts";
+import { byId, connection, type Paging } from "./connection.ts";
 import { type Resolvers, unimplemented, type Viewer } from "./context.ts";
 import { commentNode, linkedNode } from "./issue.ts";
 
@@ -38,9 +38,13 @@ export function timelineItems(viewer: Viewer, issue: Issue, args: TimelineArgume
   });
   const items = [...issue.timeline, ...issue.comments]
     .filter((item) => wanted?.includes(typeNameOf(item)) ?? true)
-    .filter((item) => !args.since || Date.parse(item.createdAt) >= Date.parse(args.since))
-    .sort((one, other) => one.id - other.id);
-  return connection(items, args, (item) => ("event" in item ? eventNode(viewer, item) : commentNode(viewer, item)));
+    .filter((item) => !args.since || Date.parse(item.createdAt) >= Date.parse(args.since));
+  return connection(
+    items,
+    args,
+    (item) => ("event" in item ? eventNode(viewer, item) : commentNode(viewer, item)),
+    byId,
+  );
 }
 
 function typeNameOf(item: TimelineEvent | Comment): string {

@@ -11,7 +11,7 @@ export function apiUrl(hub: Hub, repository: Repository): string {
   return `${hub.api}/repos/${fullName(repository)}`;
 }
 
-export function accountShape(hub: Hub, account: Account): Omit<Shape<"simple-user">, "name"> {
+export function accountShape(hub: Hub, account: Account): Omit<Shape<"simple-user">, "name"> & { id: number } {
   const { id, login, type } = account;
   return { id, node_id: accountNodeId(account), login, type, url: `${hub.api}/users/${encodeURIComponent(login)}` };
 }
