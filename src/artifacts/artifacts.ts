@@ -8,8 +8,6 @@ export interface Artifacts {
   /** All or nothing. Saving a name again replaces it. */
   save(attempt: string, name: string, data: string | Uint8Array): Promise<void>;
   load(attempt: string, name: string): Promise<Uint8Array | undefined>;
-  /** Where an admin finds it. */
-  locate(attempt: string, name: string): string;
 }
 
 /** What every kind of storage keeps exactly as it is written. */
@@ -26,9 +24,6 @@ export function openArtifacts(folder: string): Artifacts {
       if (!(await disk.exists(key))) return undefined;
       // Not `getBytes`, which answers for an empty file with 64 KiB of this process's memory.
       return new Uint8Array(await arrayBuffer(await disk.getStream(key)));
-    },
-    locate(attempt: string, name: string): string {
-      return resolve(folder, keyOf(attempt, name));
     },
   };
 }

@@ -24,7 +24,7 @@ test("gives back exactly what each attempt saved, empty files too", async () => 
 test("an admin finds the file, and nobody else can read it", async () => {
   const { artifacts, folder } = await newStore();
   await artifacts.save("1", "packet/prompt.md", "Hello 🎉");
-  const path = artifacts.locate("1", "packet/prompt.md");
+  const path = join(folder, "1/packet/prompt.md");
   expect(await readFile(path, "utf8")).toBe("Hello 🎉");
   for (const entry of [path, dirname(path), folder]) expect((await stat(entry)).mode & 0o077).toBe(0);
 });

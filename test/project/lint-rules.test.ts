@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
-import { packaged } from "../../src/config/package.ts";
+import { packaged } from "../../src/text/packaged.ts";
 
 const floors = [
   ["cli"],

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { packaged } from "../../src/config/package.ts";
+import { packaged } from "../../src/text/packaged.ts";
 
 const everyday = "sh node npm env dirname cmp cp find id mkdir mv touch uname git flock prlimit setpriv".split(" ");
 

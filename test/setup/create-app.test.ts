@@ -140,5 +140,5 @@ test("another host name is refused", async () => {
 
 test("a port in use is a fault", async () => {
   const port = Number(new URL((await openSetup()).url).port);
-  await expect(openSetup({ port })).rejects.toMatchObject({ problem: { code: "setup_port_unavailable" } });
+  await expect(openSetup({ port })).rejects.toMatchObject({ problem: { code: "port_unavailable" } });
 });

@@ -3,46 +3,46 @@ import type { Catalogue } from "./explanation.ts";
 export const gitProblems = {
   candidate_unreadable: {
     cause: "Factory could not read the agent's change from its work tree.",
-    fix: "Mend what git names, or tell the agent to avoid it, then run the issue again.",
+    fix: "Mend what git names, or tell the agent to avoid it, then start the run again.",
   },
   candidate_too_large: {
     cause: "The agent's change is too large to bring back.",
-    fix: "Add build output and dependencies to `.gitignore`, or split the issue, then run it again.",
+    fix: "Add build output and dependencies to `.gitignore`, or split the issue, then start the run again.",
   },
   candidate_invalid: {
     cause: "The agent's change is damaged, or touches a path that is not safe to commit.",
-    fix: "Run the issue again. If it names a path, tell the agent to leave that path alone.",
+    fix: "Start the run again. If it names a path, tell the agent to leave that path alone.",
   },
   candidate_conflicts: {
     cause: "The agent's change conflicts with commits that arrived while it worked.",
-    fix: "Run the issue again, so that the agent starts from the branch as it is now.",
+    fix: "Start the run again, so that the agent starts from the branch as it is now.",
   },
   git_too_old: {
     cause: "The branch moved while the agent worked, and the git on Factory's host is too old to merge the two.",
-    fix: "Ask Factory's admin to install git 2.38 or later, then run the issue again.",
+    fix: "Ask Factory's admin to install git 2.38 or later, then start the run again.",
   },
   push_rewrites_history: {
     cause: "The push would have removed commits from the branch, which Factory never does.",
-    fix: "Run the issue again. If it happens twice, report it as a bug in Factory.",
+    fix: "Start the run again. If it happens twice, report it as a bug in Factory.",
   },
   push_needs_workflows_permission: {
     cause: "The change edits a GitHub Actions workflow, and the App may not do that.",
-    fix: "Make that edit yourself, or ask Factory's admin to give the App the **Workflows** permission, then run the issue again.",
+    fix: "Make that edit yourself, or ask Factory's admin to give the App the **Workflows** permission, then start the run again.",
   },
   push_breaks_ruleset: {
     cause: "A ruleset of this repository refused the push.",
-    fix: "Let the App bypass that ruleset, or leave `factory/*` branches out of it, then run the issue again.",
+    fix: "Let the App bypass that ruleset, or leave `factory/*` branches out of it, then start the run again.",
   },
   push_to_protected_branch: {
     cause: "A branch protection rule refused the push.",
-    fix: "Let the App push to `factory/*` branches, or leave them out of the rule, then run the issue again.",
+    fix: "Let the App push to `factory/*` branches, or leave them out of the rule, then start the run again.",
   },
   push_branch_name_taken: {
     cause: "Git cannot create the branch, because another branch's name is a part of its path.",
-    fix: "Rename the other branch (it is most likely `factory`), then run the issue again.",
+    fix: "Rename the other branch (it is most likely `factory`), then start the run again.",
   },
   push_refused: {
     cause: "GitHub refused the push.",
-    fix: "Mend what GitHub names, then run the issue again.",
+    fix: "Mend what GitHub names, then start the run again.",
   },
 } satisfies Catalogue;

@@ -1,3 +1,58 @@
 import type { Catalogue } from "./explanation.ts";
 
-export const runProblems = {} satisfies Catalogue;
+export const runProblems = {
+  issue_closed: { cause: "The issue was closed.", fix: "To go on, reopen it, then start the run again." },
+  issue_adopted: {
+    cause: "The issue became a sub-issue of another, and only an issue with no parent can be a target.",
+    fix: "To go on with it alone, take it off its parent, then start the run again.",
+  },
+  pull_request_closed: { cause: "The pull request was closed.", fix: "To go on from its branch, start the run again." },
+  label_removed: { cause: "The `ready-for-agent` label was removed.", fix: "To go on, add it again." },
+  operator_changed: {
+    cause: "The assignees changed.",
+    fix: "To go on, leave exactly one assignee, who has write access, then start the run again.",
+  },
+  repository_empty: {
+    cause: "The repository has no commit to start from.",
+    fix: "Push a first commit, then start the run again.",
+  },
+  base_missing: { cause: "The base branch does not exist.", fix: "Create it, then start the run again." },
+  repository_archived: { cause: "The repository was archived.", fix: "Unarchive it, then start the run again." },
+  text_not_approved: {
+    cause: "Someone without write access edited the issue after it was handed over, so the agent has not read it.",
+    fix: "Read it, and if you approve, start the run again.",
+  },
+  agent_blocked: {
+    cause: "The agent could not go on.",
+    fix: "Give it what it needs in a comment, then start the run again.",
+  },
+  no_change: {
+    cause: "The agent changed nothing, so there is no pull request.",
+    fix: "If it is right, close the issue. If not, say what is missing in a comment, then start the run again.",
+  },
+  result_invalid: {
+    cause: "The agent ended without a valid result, also when it was asked once more.",
+    fix: "To try again, start the run again. If it keeps happening, the admin should choose a model with structured output.",
+  },
+  attempt_timed_out: {
+    cause: "The attempt reached its time limit.",
+    fix: "Split the issue, or start the run again to go on from the work so far.",
+  },
+  passes_spent: {
+    cause: "The agent used all its passes without finishing the task.",
+    fix: "Narrow the task or add guidance in a comment, then start the run again.",
+  },
+  attempts_spent: { cause: "This run used all its attempts.", fix: "To allow as many again, start the run again." },
+  commit_removed: {
+    cause: "The commit for this task was reverted or taken off the branch.",
+    fix: "To have it done afresh, start the run again.",
+  },
+  work_lost: {
+    cause: "The agent's work is gone from where Factory kept it.",
+    fix: "The admin should check the data folder. To start afresh, start the run again.",
+  },
+  infrastructure_failed: {
+    cause: "Something that Factory depends on kept failing.",
+    fix: "The admin can find more in Factory's log. Once it is mended, start the run again.",
+  },
+} satisfies Catalogue;

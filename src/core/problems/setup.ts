@@ -13,8 +13,4 @@ export const setupProblems = {
     cause: "Factory's own Redis stopped while it was starting.",
     fix: "Mend what its log names, then start Factory again.",
   },
-  setup_port_unavailable: {
-    cause: "Factory could not open its port for the set-up page.",
-    fix: "Stop the program that uses that port, or set `PORT` to a free one.",
-  },
 } satisfies Catalogue;

@@ -1,8 +1,5 @@
-import { EventEmitter, once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { getRequestListener } from "@hono/node-server";
-import { Fault } from "../../core/problem.ts";
+import { EventEmitter } from "node:events";
+import { listen } from "../listen.ts";
 import { type SetupOptions, setupRoutes } from "./routes.ts";
 
 export interface SetupPage {
@@ -16,18 +13,10 @@ export interface SetupPage {
 export async function createApp({ port, ...options }: SetupOptions & { port: number }): Promise<SetupPage> {
   const progress = new EventEmitter();
   const routes = setupRoutes(options, () => progress.emit("created"));
-  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: Error) => {
-    throw new Fault("setup_port_unavailable", error.message, { cause: error });
-  });
-
+  const server = await listen(routes, "127.0.0.1", port);
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: `http://127.0.0.1:${server.port}/`,
     created: new Promise((resolve) => progress.once("created", resolve)),
-    async close(): Promise<void> {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
-    },
+    close: server.close,
   };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { z } from "zod";
-import { packaged } from "../../config/package.ts";
+import { packaged } from "../../text/packaged.ts";
 
 const Manifest = z.looseObject({
   name: z.string(),

@@ -6,7 +6,7 @@ import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { Liquid } from "liquidjs";
 import type { Logger } from "pino";
-import { packaged } from "../../config/package.ts";
+import { packaged } from "../../text/packaged.ts";
 import { Form, readChoices } from "./choices.ts";
 import { type AppCredentials, type CreatedApp, completeManifest, redeem, registrationUrl } from "./manifest-flow.ts";
 

@@ -1,0 +1,54 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import type { Probot } from "probot";
+import type { App } from "../src/config/app.ts";
+import type { Config } from "../src/config/config.ts";
+import { Budget } from "../src/github/budget.ts";
+import { GitHub } from "../src/github/github.ts";
+import { createProbot } from "../src/github/probot.ts";
+import { connect } from "../src/ledger/connect.ts";
+import { startRedis } from "../src/ledger/embedded-redis.ts";
+import { Ledger } from "../src/ledger/ledger.ts";
+import { Queues } from "../src/ledger/queues.ts";
+import { Repositories } from "../src/ledger/repositories.ts";
+import type { Books } from "../src/steps/services.ts";
+import type { Teardown } from "./teardown.ts";
+
+/** What the server and the worker both stand on. */
+export interface Foundation extends Books {
+  config: Config;
+  log: Logger;
+  redisUrl: string;
+  redis: Redis;
+  probot: Probot;
+  github: GitHub;
+}
+
+export async function lay(config: Config, app: App, log: Logger, teardown: Teardown): Promise<Foundation> {
+  await mkdir(config.FACTORY_DATA, { recursive: true, mode: 0o700 });
+  const redisUrl = config.REDIS_URL ?? (await ownRedis(config, teardown));
+  const redis = await connect(redisUrl, log);
+  teardown.add(() => redis.disconnect());
+
+  const queues = teardown.closing(new Queues(redis, log));
+  const repositories = new Repositories(redis);
+  await repositories.epoch();
+
+  const budget = new Budget(redis, {
+    perMinute: config.FACTORY_WRITES_PER_MINUTE,
+    perHour: config.FACTORY_WRITES_PER_HOUR,
+  });
+  const probot = createProbot(app, config.GITHUB_API_URL, budget, log);
+  await probot.ready();
+
+  const ledger = new Ledger(redis, queues, log);
+  return { config, log, redisUrl, redis, queues, repositories, ledger, probot, github: new GitHub(probot, budget) };
+}
+
+async function ownRedis(config: Config, teardown: Teardown): Promise<string> {
+  const { url, stop } = await startRedis(join(config.FACTORY_DATA, "redis"));
+  teardown.add(stop);
+  return url;
+}

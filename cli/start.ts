@@ -1,0 +1,36 @@
+import type { Logger } from "pino";
+import { type App, readApp, storeApp } from "../src/config/app.ts";
+import { type Config, webUrlOf } from "../src/config/config.ts";
+import { createApp } from "../src/server/setup/create-app.ts";
+import { lay } from "./foundation.ts";
+import { startServer } from "./server.ts";
+import type { Teardown } from "./teardown.ts";
+import { startWorker } from "./worker.ts";
+
+/** The server and a worker in one process. Returns the address that takes webhooks. */
+export async function start(config: Config, log: Logger, teardown: Teardown): Promise<string> {
+  const foundation = await lay(config, await findApp(config, log), log, teardown);
+  const url = await startServer(foundation, teardown);
+  await startWorker(foundation, teardown);
+  log.info({ url }, "Factory is ready");
+  return url;
+}
+
+/** With no App yet, waits for the admin to create one. */
+async function findApp(config: Config, log: Logger): Promise<App> {
+  const app = await readApp(config);
+  if (app) return app;
+
+  const page = await createApp({
+    port: config.PORT,
+    webUrl: webUrlOf(config),
+    apiUrl: config.GITHUB_API_URL,
+    webhookUrl: config.WEBHOOK_PROXY_URL,
+    save: (created) => storeApp(config, created),
+    log,
+  });
+  console.error(`Factory has no GitHub App yet. To create one, open ${page.url}`);
+  await page.created;
+  await page.close();
+  return findApp(config, log);
+}

@@ -1,0 +1,31 @@
+import { targetId } from "../src/core/address.ts";
+import { readSnapshot } from "../src/github/snapshot.ts";
+import type { Handler } from "../src/ledger/workers.ts";
+import { readBranch } from "../src/steps/repository.ts";
+import type { Services } from "../src/steps/services.ts";
+
+/** Looks at an issue as it is now, and lets the rules say what follows. */
+export function reconcileJob(services: Services): Handler<"reconcile"> {
+  const { ledger, github, repositories, queues } = services;
+  return {
+    kind: "reconcile",
+    concurrency: 20,
+    async run(job): Promise<void> {
+      const id = targetId(job.address);
+      const known = await ledger.read(id);
+      const [snapshot, watchingSince] = await Promise.all([
+        readSnapshot(github, job.address, known?.issues[job.address.number]?.lastCommentId ?? 0),
+        repositories.watchingSince(job.address),
+      ]);
+
+      const { place, base, head } = snapshot;
+      const read = base && head !== known?.branch.head ? await readBranch(services, place, base.branch) : undefined;
+      const branch = read && { head: read.head, done: read.done };
+
+      const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;
+      const { refusal } = await ledger.apply(id, input);
+      if (refusal === "stale") await queues.add(job);
+      if (refusal === "behind") throw new Error("GitHub's answer trails what it showed before");
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import type { Teardown } from "../cli/teardown.ts";
+import { labels } from "../src/core/labels.ts";
+import { type FactoryProcess, type LogLine, launch } from "./factory-process.ts";
+import { approve, type Step, write } from "./model/steps.ts";
+import { buildScenery, type Scenery } from "./scenery.ts";
+
+export interface Stage extends Scenery {
+  pid: number;
+}
+
+const warning = 40;
+
+/** The scenery with the real Factory in it, which is started again if it dies. */
+export async function setStage(teardown: Teardown): Promise<Stage> {
+  const scenery = await buildScenery(teardown);
+  const { github, model, folder } = scenery;
+  model.otherwise(improvise);
+  const env = { ...ownSettings(), ...scenery.env, ...chooseModel() };
+
+  let closing = false;
+  let factory: Promise<FactoryProcess>;
+  async function start(): Promise<FactoryProcess> {
+    const started = await launch({ command: "start", folder, env, onLog: showTrouble });
+    if (started.url) github.deliverTo(started.url);
+    void started.exited.then(() => {
+      if (closing) return;
+      console.error("Factory died. Starting it again.");
+      factory = start();
+    });
+    return started;
+  }
+  factory = start();
+  teardown.add(async () => {
+    closing = true;
+    await (await factory.catch(() => undefined))?.stop();
+  });
+
+  const { pid } = await factory;
+  await scenery.until(() =>
+    github.store.repository(github.repo)?.labels.some(({ name }) => name === labels.human.name),
+  );
+  return { ...scenery, pid };
+}
+
+function ownSettings(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith("FACTORY_")));
+}
+
+function chooseModel(): Record<string, string | undefined> {
+  const { OPENAI_BASE_URL, OPENAI_API_KEY } = process.env;
+  if (OPENAI_BASE_URL || OPENAI_API_KEY) return { OPENAI_BASE_URL, OPENAI_API_KEY };
+  console.error("Using the scripted model. Set OPENAI_API_KEY or OPENAI_BASE_URL to use a real one.");
+  return {};
+}
+
+/** The scripted model cannot read a task, so it only notes that it got one. */
+function improvise(prompt: string): Step[] {
+  const [, number = "0", title = "A task"] = /^# The task: issue #(\d+), (.*)$/m.exec(prompt) ?? [];
+  const path = `notes/issue-${number}.md`;
+  const completion = { changed: [path], proof: [`Wrote ${path}, and the command succeeded.`], remaining: [] };
+  return [
+    write(path, `# ${title}\n\nWritten by Codex, as the playground's scripted model told it to.\n`),
+    approve(`Added \`${path}\`.`, { completion }),
+  ];
+}
+
+function showTrouble(line: LogLine): void {
+  if (line.level >= warning) console.error(JSON.stringify(line));
+}

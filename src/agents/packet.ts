@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { places } from "../computers/computer.ts";
+import { branchOf } from "../core/address.ts";
+import { attemptOf, resultOf, taskOf } from "../core/lookup.ts";
+import { DeliveryResult } from "../core/result.ts";
+import type { Attempt, Target } from "../core/state.ts";
+import { render } from "../text/render.ts";
+
+/** The file in `prompts/`. Its version is recorded with each attempt, so a change of meaning gets a new one. */
+export const promptName = "deliver-v1";
+
+export const resultSchema: Record<string, unknown> = z.toJSONSchema(DeliveryResult);
+
+export const earlierPatchPath = `${places.packet}/earlier.patch`;
+
+/** What the work tree holds when the agent first sees it. */
+export type Footing = "clean" | "earlier work" | "conflicts";
+
+export interface Packet {
+  prompt: string;
+  /** By their names in the packet's folder. */
+  files: Record<string, string>;
+}
+
+export function buildPacket(target: Target, attempt: Attempt, footing: Footing): Packet {
+  const { issue: number } = taskOf(target, attempt.task);
+  const issue = target.issues[number];
+  const earlier = attempt.after ? attemptOf(target, attempt.after) : undefined;
+  const prompt = render({
+    template: promptName,
+    values: {
+      repository: target.place.repository,
+      branch: branchOf(target.place.number),
+      packet: places.packet,
+      issue: { number, ...issue?.text, comments: issue?.comments },
+      footing,
+      earlierPatchPath,
+      earlier: resultOf(earlier) ?? null,
+    },
+  });
+  return { prompt, files: { "prompt.md": prompt, "result.schema.json": JSON.stringify(resultSchema, null, 2) } };
+}

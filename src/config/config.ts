@@ -1,0 +1,84 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { Fault } from "../core/problem.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+const openAi = "https://api.openai.com/v1";
+
+const Url = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" });
+
+function count(fallback: number, most = Number.MAX_SAFE_INTEGER): z.ZodDefault<z.ZodCoercedNumber> {
+  return z.coerce.number("must be a number").int().min(1).max(most).default(fallback);
+}
+
+/** Every setting of a deployment. `docs/configuration.md` explains each. */
+export const Variables = z.object({
+  APP_ID: z.coerce.number("must be the App's numeric id").int().optional(),
+  PRIVATE_KEY: z.string().optional(),
+  PRIVATE_KEY_PATH: z.string().optional(),
+  WEBHOOK_SECRET: z.string().optional(),
+  WEBHOOK_PROXY_URL: Url.optional(),
+  GITHUB_API_URL: Url.default("https://api.github.com"),
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
+  REDIS_URL: z
+    .string()
+    .regex(/^(rediss?:\/\/|\/)/, "must be a redis:// or rediss:// address, or a socket's path")
+    .optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  OPENAI_BASE_URL: Url.default(openAi),
+  LOG_LEVEL: z.enum(["trace", "debug", "info", "warn", "error", "silent"]).default("info"),
+  FACTORY_DATA: z.string().default(join(homedir(), ".factory")),
+  FACTORY_MODEL: z.string().default("gpt-6.3-astra"),
+  FACTORY_EFFORT: z.enum(["minimal", "low", "medium", "high", "xhigh"]).default("medium"),
+  FACTORY_ATTEMPTS_AT_ONCE: count(10, 100),
+  FACTORY_ATTEMPT_SECONDS: count(7200, 86_400),
+  FACTORY_ATTEMPT_TOKENS: count(50_000_000),
+  FACTORY_WRITES_PER_MINUTE: count(75),
+  FACTORY_WRITES_PER_HOUR: count(480),
+});
+
+/** What git needs of the host's environment to reach GitHub. */
+const forGit = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
+
+export interface Config extends z.infer<typeof Variables> {
+  gitEnvironment: Record<string, string>;
+}
+
+/** The process's environment, over a `.env` in the working folder. */
+export function readEnvironment(): Environment {
+  const file = existsSync(".env") ? parseEnv(new TextDecoder().decode(readFileSync(".env"))) : {};
+  return { ...file, ...process.env };
+}
+
+export function readConfig(environment: Environment): Config {
+  // Compose files and CI systems pass a variable that is not set as an empty one.
+  const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const { data, error } = Variables.safeParse(Object.fromEntries(given));
+  if (error) {
+    throw new Fault(
+      "environment_invalid",
+      error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("\n"),
+    );
+  }
+  return {
+    ...data,
+    FACTORY_DATA: resolve(data.FACTORY_DATA.replace(/^~(?=\/|$)/, homedir())),
+    GITHUB_API_URL: data.GITHUB_API_URL.replace(/\/+$/, ""),
+    gitEnvironment: Object.fromEntries(given.filter(([name = ""]) => forGit.test(name))),
+  };
+}
+
+/** A server of one's own may need no key. OpenAI always does. */
+export function lacksModelKey({ OPENAI_API_KEY, OPENAI_BASE_URL }: Config): boolean {
+  return !OPENAI_API_KEY && OPENAI_BASE_URL === openAi;
+}
+
+/** Where people browse: the API is on a subdomain of it, or under `/api/v3`. */
+export function webUrlOf({ GITHUB_API_URL }: Config): string {
+  return new URL(GITHUB_API_URL).origin.replace("//api.", "//");
+}

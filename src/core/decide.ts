@@ -1,0 +1,49 @@
+import { evolve } from "./evolve.ts";
+import type { Input, InputType, Refusal } from "./input.ts";
+import type { Fact, Receipt } from "./receipt.ts";
+import { attemptRules, queueAttempts } from "./rules/attempts.ts";
+import { failJob } from "./rules/jobs.ts";
+import { followDoneSet, landingRules } from "./rules/landing.ts";
+import { locate, observationRules } from "./rules/observation.ts";
+import type { Rules, Ruling, Step } from "./rules/rule.ts";
+import { surfaceRules } from "./rules/surfaces.ts";
+import type { Target } from "./state.ts";
+
+export type Decision = { receipts: Receipt[]; target: Target } | { refusal: Refusal };
+
+const rules: Rules = {
+  ...observationRules,
+  ...attemptRules,
+  ...landingRules,
+  ...surfaceRules,
+  "job.fail": failJob,
+  tick: () => [],
+};
+
+/** What follows from the state alone, whatever the input was. */
+const consequences: Step[] = [followDoneSet, queueAttempts];
+
+/** The receipts that an input earns and the state after them, or why it earns none. */
+export function decide(state: Target | undefined, input: Input, now: number): Decision {
+  const receipts: Receipt[] = [];
+  let target = state;
+  function record(facts: Fact[]): void {
+    for (const fact of facts) {
+      const receipt = { ...fact, seq: (target?.version ?? 0) + 1, at: now };
+      receipts.push(receipt);
+      target = evolve(target, receipt);
+    }
+  }
+
+  if (input.type === "snapshot") record(locate(state, input));
+  if (!target) return { refusal: "unknown_target" };
+
+  const steps = rule(target, input);
+  if (typeof steps === "string") return { refusal: steps };
+  for (const step of [...steps, ...consequences]) record(typeof step === "function" ? step(target) : [step]);
+  return { receipts, target };
+}
+
+function rule<T extends InputType>(target: Target, input: Input<T>): Ruling {
+  return rules[input.type as T](target, input);
+}

@@ -1,0 +1,41 @@
+import { targetId } from "./address.ts";
+import { branchFolds } from "./folds/branch.ts";
+import type { Folds } from "./folds/fold.ts";
+import { issueFolds } from "./folds/issues.ts";
+import { runFolds } from "./folds/run.ts";
+import { surfaceFolds } from "./folds/surfaces.ts";
+import { taskFolds } from "./folds/tasks.ts";
+import type { FactType, Receipt } from "./receipt.ts";
+import type { Target } from "./state.ts";
+
+const folds: Folds = { ...runFolds, ...issueFolds, ...taskFolds, ...branchFolds, ...surfaceFolds };
+
+export function evolve(state: Target | undefined, receipt: Receipt): Target {
+  const target = state ?? found(receipt);
+  return { ...target, ...fold(target, receipt), version: receipt.seq };
+}
+
+function fold<T extends FactType>(target: Target, receipt: Receipt<T>): Partial<Target> {
+  return folds[receipt.type as T](target, receipt);
+}
+
+function found(first: Receipt): Target {
+  if (first.type !== "target.located") throw new Error(`A target's stream cannot begin with ${first.type}`);
+  return {
+    id: targetId(first.place),
+    version: 0,
+    horizon: 0,
+    foundAt: first.at,
+    place: first.place,
+    bot: first.bot,
+    run: { status: "new" },
+    seen: { at: 0, ids: [] },
+    base: undefined,
+    branch: { head: undefined, done: {} },
+    pullRequest: undefined,
+    issues: {},
+    tasks: {},
+    attempts: {},
+    shown: {},
+  };
+}

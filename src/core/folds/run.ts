@@ -1,0 +1,29 @@
+import type { Run, Target } from "../state.ts";
+import { amendAll, type Folds } from "./fold.ts";
+
+export const runFolds = {
+  "target.located": (_, { place, bot }) => ({ place, bot }),
+
+  "events.seen": (_, { seen }) => ({ seen }),
+
+  // A writer's asking clears whatever waited for one.
+  "run.started": (target, { operator, askedAt, seq }) => ({
+    horizon: seq,
+    run: { status: "running", operator, askedAt, attemptsMade: 0 },
+    tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0 })),
+    issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),
+    shown: amendAll(target.shown, ({ problem }) => (problem ? { problem: undefined, fingerprint: undefined } : {})),
+  }),
+
+  "run.stopped": (target, { problem, seq }) => ended(target, { status: "stopped", problem }, seq),
+
+  "run.merged": (target, { seq }) => ended(target, { status: "merged" }, seq),
+} satisfies Partial<Folds>;
+
+function ended(target: Target, run: Run, seq: number): Partial<Target> {
+  return {
+    run,
+    horizon: seq,
+    attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { cancelled: true })),
+  };
+}

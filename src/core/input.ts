@@ -1,0 +1,28 @@
+import type { TargetJob } from "./job.ts";
+import type { Problem } from "./problem.ts";
+import type { PullRequest, Snapshot } from "./snapshot.ts";
+import type { Branch, Change, Ending } from "./state.ts";
+import type { Usage } from "./usage.ts";
+
+/** Everything that can be put to `decide`. Where there is a `since`, it is the target's version when the read began. */
+interface Inputs {
+  /** `branch` is what git says, and is read only when the snapshot's head is news. */
+  snapshot: { snapshot: Snapshot; branch: Branch | undefined; since: number; watchingSince: number };
+  "attempt.start": { attempt: string; base: string; prompt: string };
+  "attempt.end": { attempt: string; ending: Ending; change: Change | undefined; usage: Usage };
+  "branch.read": { branch: Branch; since: number };
+  "push.intend": { attempts: string[]; from: string | undefined; to: string };
+  "candidate.refuse": { attempt: string; problem: Problem };
+  "write.intend": { key: string };
+  "write.done": { key: string; fingerprint: string; id?: number; pullRequest?: PullRequest };
+  "write.refuse": { key: string; fingerprint: string; problem: Problem };
+  /** A job met a fault, or ran out of retries. */
+  "job.fail": { job: TargetJob; problem: Problem };
+  /** Nothing happened, but whatever is due is enqueued again. */
+  tick: Record<never, never>;
+}
+
+export type InputType = keyof Inputs;
+export type Input<T extends InputType = InputType> = { [K in T]: { type: K } & Inputs[K] }[T];
+
+export type Refusal = "unknown_target" | "stale" | "behind" | "superseded" | "stopped";

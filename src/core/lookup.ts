@@ -1,0 +1,53 @@
+import type { DeliveryResult } from "./result.ts";
+import type { Attempt, Target, Task } from "./state.ts";
+import { addUsage, noUsage, type Usage } from "./usage.ts";
+
+export function tasksOf(target: Target): Task[] {
+  return Object.values(target.tasks);
+}
+
+export function taskOf(target: Target, id: string): Task {
+  const task = target.tasks[id];
+  if (!task) throw new Error(`Target ${target.id} has no task ${id}`);
+  return task;
+}
+
+export function attemptOf(target: Target, id: string): Attempt {
+  const attempt = target.attempts[id];
+  if (!attempt) throw new Error(`Target ${target.id} has no attempt ${id}`);
+  return attempt;
+}
+
+export function latestAttempt(target: Target, task: Task): Attempt | undefined {
+  return task.attempt ? attemptOf(target, task.attempt) : undefined;
+}
+
+export function resultOf(attempt: Attempt | undefined): DeliveryResult | undefined {
+  return attempt?.ending?.kind === "finished" ? attempt.ending.result : undefined;
+}
+
+/** The task's latest attempt that left a candidate. One that never got a computer does not hide the one before. */
+export function workSoFar(target: Target, task: Task): Attempt | undefined {
+  const latest = latestAttempt(target, task);
+  if (!latest || latest.change) return latest;
+  return latest.after ? attemptOf(target, latest.after) : undefined;
+}
+
+export function liveAttempts(target: Target): Attempt[] {
+  return Object.values(target.attempts).filter(({ ending }) => !ending);
+}
+
+/** The attempts whose candidates wait to land. */
+export function candidates(target: Target): Attempt[] {
+  return tasksOf(target)
+    .filter(({ phase, problem }) => phase === "landing" && !problem)
+    .flatMap((task) => latestAttempt(target, task) ?? []);
+}
+
+export function titleOf(target: Target, issue: number): string {
+  return target.issues[issue]?.text?.title ?? `Issue ${issue}`;
+}
+
+export function usageOf(target: Target): Usage {
+  return Object.values(target.attempts).reduce((total, { usage }) => addUsage(total, usage), noUsage);
+}

@@ -1,0 +1,53 @@
+import type { Place } from "./address.ts";
+import type { Problem } from "./problem.ts";
+import type { DeliveryResult } from "./result.ts";
+import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
+import type { Branch, Change, IssueText, Watermark } from "./state.ts";
+import type { Usage } from "./usage.ts";
+
+interface AttemptEnd {
+  attempt: string;
+  change: Change | undefined;
+  usage: Usage;
+}
+
+/** Everything that can be recorded about a target. */
+interface Facts {
+  "target.located": { place: Place; bot: Person };
+  "events.seen": { seen: Watermark };
+  "run.started": { operator: Person; askedAt: number };
+  "run.stopped": { problem: Problem };
+  "run.merged": { pullRequest: number };
+
+  "issue.approved": { issue: number; text: IssueText };
+  "issue.disputed": { issue: number; fingerprint: string };
+  "comments.read": { issue: number; written: Comment[]; removed: number[]; lastId: number };
+
+  "task.added": { task: string; issue: number };
+  "task.held": { task: string; problem: Problem };
+  "task.completed": { task: string };
+  "task.reopened": { task: string };
+  "attempt.queued": { task: string; attempt: string };
+  "attempt.started": { attempt: string; base: string; prompt: string };
+  "attempt.finished": AttemptEnd & { result: DeliveryResult };
+  "attempt.failed": AttemptEnd & { problem: Problem };
+  "attempt.aborted": AttemptEnd;
+  "candidate.accepted": { task: string };
+
+  "base.moved": { base: Base };
+  "branch.moved": { branch: Branch };
+  "push.intended": { attempts: string[]; from: string | undefined; to: string };
+
+  "pull_request.opened": { pullRequest: PullRequest };
+  "pull_request.closed": { pullRequest: number };
+  "write.intended": { key: string };
+  "surface.found": { key: string; id: number };
+  "surface.shown": { key: string; id: number | undefined; fingerprint: string };
+  "surface.refused": { key: string; fingerprint: string; problem: Problem };
+}
+
+export type FactType = keyof Facts;
+export type Fact<T extends FactType = FactType> = { [K in T]: { type: K } & Facts[K] }[T];
+
+/** A fact in its place in a target's stream. */
+export type Receipt<T extends FactType = FactType> = Fact<T> & { seq: number; at: number };

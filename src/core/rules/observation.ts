@@ -1,0 +1,51 @@
+import { fingerprint } from "../fingerprint.ts";
+import type { Input } from "../input.ts";
+import type { Fact } from "../receipt.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Target } from "../state.ts";
+import { moveBranch } from "./landing.ts";
+import type { Rules, Ruling, Step } from "./rule.ts";
+import { stop } from "./stops.ts";
+import { findSurfaces } from "./surfaces.ts";
+import { readIssue } from "./text.ts";
+import { findTrigger, isBehind, markSeen, start } from "./trigger.ts";
+
+/** An issue gets a stream only when its first run starts, so other issues cost nothing to keep. */
+export function locate(target: Target | undefined, { snapshot, watchingSince }: Input<"snapshot">): Fact[] {
+  const { place, bot } = snapshot;
+  const news = target
+    ? fingerprint([target.place, target.bot]) !== fingerprint([place, bot])
+    : findTrigger(snapshot, { at: watchingSince, ids: [] }) !== undefined;
+  return news ? [{ type: "target.located", place, bot }] : [];
+}
+
+export const observationRules = {
+  snapshot(before, { snapshot, branch, since, watchingSince }): Ruling {
+    if (since < before.horizon) return "stale";
+    if (isBehind(snapshot, before.seen)) return "behind";
+    return [
+      (target) => stop(target, snapshot),
+      (target) => start(target, snapshot, watchingSince),
+      (target) => markSeen(target, snapshot),
+      (target) => findSurfaces(target, snapshot),
+      whileRunning((target) => followBase(target, snapshot)),
+      whileRunning((target) => (branch ? moveBranch(target, branch) : [])),
+      whileRunning((target) => addTasks(target, snapshot)),
+      whileRunning((target) => readIssue(target, snapshot.issue)),
+    ];
+  },
+} satisfies Partial<Rules>;
+
+function whileRunning(step: (target: Target) => Fact[]): Step {
+  return (target) => (target.run.status === "running" ? step(target) : []);
+}
+
+function followBase(target: Target, { base }: Snapshot): Fact[] {
+  if (!base) return [{ type: "run.stopped", problem: { code: "repository_empty" } }];
+  return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
+}
+
+function addTasks(target: Target, { issue }: Snapshot): Fact[] {
+  const task = String(issue.number);
+  return target.tasks[task] ? [] : [{ type: "task.added", task, issue: issue.number }];
+}

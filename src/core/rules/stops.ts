@@ -1,0 +1,32 @@
+import { hasLabel, labels } from "../labels.ts";
+import type { ProblemCode } from "../problem.ts";
+import type { Fact } from "../receipt.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Running, Target } from "../state.ts";
+
+/** What people did on GitHub that stops or ends a run. */
+export function stop(target: Target, snapshot: Snapshot): Fact[] {
+  const { run } = target;
+  if (run.status === "merged") return [];
+
+  const merged = snapshot.pullRequests.find(({ state }) => state === "merged");
+  if (merged) return [{ type: "run.merged", pullRequest: merged.number }];
+
+  const closed = snapshot.pullRequests.find(
+    ({ number, state }) => state === "closed" && number === target.pullRequest?.number,
+  );
+  const facts: Fact[] = closed ? [{ type: "pull_request.closed", pullRequest: closed.number }] : [];
+  if (run.status !== "running") return facts;
+
+  const code = closed ? "pull_request_closed" : reasonToStop(run, snapshot);
+  return code ? [...facts, { type: "run.stopped", problem: { code } }] : facts;
+}
+
+function reasonToStop({ operator }: Running, { issue, archived }: Snapshot): ProblemCode | undefined {
+  if (archived) return "repository_archived";
+  if (!issue.open) return "issue_closed";
+  if (issue.hasParent) return "issue_adopted";
+  if (!hasLabel(issue.labels, labels.agent.name)) return "label_removed";
+  if (issue.assignees.length !== 1 || issue.assignees[0]?.id !== operator.id) return "operator_changed";
+  return undefined;
+}

@@ -1,0 +1,31 @@
+import type { Fact } from "../receipt.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Target } from "../state.ts";
+import { view } from "../view.ts";
+import type { Rules, Ruling, Step } from "./rule.ts";
+
+export const surfaceRules = {
+  // Once a run has stopped, the view holds only the comments that say so.
+  "write.intend": (target, { key }) =>
+    view(target).some((surface) => surface.key === key) ? [{ type: "write.intended", key }] : "stopped",
+
+  "write.done"(target, { key, id, fingerprint, pullRequest }): Ruling {
+    const shown: Step = { type: "surface.shown", key, id, fingerprint };
+    if (!pullRequest || pullRequest.number === target.pullRequest?.number) return [shown];
+    return [{ type: "pull_request.opened", pullRequest }, shown];
+  },
+
+  "write.refuse": (_, { key, fingerprint, problem }) => [{ type: "surface.refused", key, fingerprint, problem }],
+} satisfies Partial<Rules>;
+
+/** Adopts what is already on GitHub, as it is after the loss of Redis, or when a person opened the pull request. */
+export function findSurfaces(target: Target, { issue, pullRequests }: Snapshot): Fact[] {
+  const facts = issue.comments
+    .toReversed()
+    .flatMap(({ id, marker }): Fact[] =>
+      marker && !target.shown[marker] ? [{ type: "surface.found", key: marker, id }] : [],
+    );
+  const open = pullRequests.find(({ state }) => state === "open");
+  if (!open || target.pullRequest) return facts;
+  return [...facts, { type: "pull_request.opened", pullRequest: { number: open.number, nodeId: open.nodeId } }];
+}

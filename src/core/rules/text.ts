@@ -1,0 +1,40 @@
+import { fingerprint } from "../fingerprint.ts";
+import { unread } from "../folds/issues.ts";
+import type { Fact } from "../receipt.ts";
+import type { IssueSeen } from "../snapshot.ts";
+import type { Issue, Target } from "../state.ts";
+
+/** The only way that text from GitHub enters the state, and so the only way that it can reach a prompt. */
+export function readIssue({ run, issues }: Target, seen: IssueSeen): Fact[] {
+  if (run.status !== "running") return [];
+  const known = issues[seen.number] ?? unread;
+  return [...readText(known, seen, run.askedAt), ...readComments(known, seen)];
+}
+
+function readText({ text: approved, dispute }: Issue, seen: IssueSeen, askedAt: number): Fact[] {
+  const { number: issue, title, body, edits } = seen;
+  const approval: Fact = { type: "issue.approved", issue, text: { title, body } };
+  if (title === approved?.title && body === approved.body) return dispute ? [approval] : [];
+
+  // An edit in the very second of the asking may have come after it, unless Factory had already seen it.
+  const print = fingerprint([title, body]);
+  const seenBefore = dispute?.fingerprint === print;
+  const approvedUntil = seenBefore && dispute.answered ? askedAt : askedAt - 1;
+  if (edits.every(({ at, byWriter }) => byWriter || at <= approvedUntil)) return [approval];
+  return seenBefore && !dispute.answered ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
+}
+
+function readComments(known: Issue, seen: IssueSeen): Fact[] {
+  const bodies = new Map(known.comments.map(({ id, body }) => [id, body]));
+  const trusted = seen.comments.filter(({ byWriter }) => byWriter);
+  const written = trusted
+    .filter(({ id, body }) => bodies.get(id) !== body)
+    .map(({ id, author, body }) => ({ id, author, body }));
+
+  const oldest = seen.allComments ? 0 : (seen.comments[0]?.id ?? 0);
+  const removed = [...bodies.keys()].filter((id) => id >= oldest && !trusted.some((comment) => comment.id === id));
+
+  const lastId = Math.max(known.lastCommentId, seen.comments.findLast(({ marker }) => !marker)?.id ?? 0);
+  if (written.length === 0 && removed.length === 0 && lastId === known.lastCommentId) return [];
+  return [{ type: "comments.read", issue: seen.number, written, removed, lastId }];
+}

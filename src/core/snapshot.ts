@@ -1,0 +1,79 @@
+import type { Place } from "./address.ts";
+
+/** One reading of what people did on GitHub. Times are in milliseconds, though GitHub's are whole seconds. */
+export interface Snapshot {
+  place: Place;
+  /** The App's own account. */
+  bot: Person;
+  archived: boolean;
+  /** Undefined while the repository has no commit. */
+  base: Base | undefined;
+  /** The head of the target's branch, as GitHub's API reports it. */
+  head: string | undefined;
+  issue: IssueSeen;
+  /** Those from the target's branch in this repository, newest first. */
+  pullRequests: PullRequestSeen[];
+}
+
+export interface Person {
+  id: number;
+  login: string;
+}
+
+export interface Base {
+  branch: string;
+  head: string;
+}
+
+export interface Act {
+  at: number;
+  /** False also for a bot, and for an account that was deleted. */
+  byWriter: boolean;
+}
+
+export interface IssueSeen {
+  number: number;
+  open: boolean;
+  hasParent: boolean;
+  title: string;
+  body: string;
+  /** The last edit of the title and the last of the body, where there was one. */
+  edits: Act[];
+  labels: string[];
+  assignees: (Person & { writer: boolean })[];
+  /** Labellings and assignments, oldest first. */
+  events: IssueEvent[];
+  /** Oldest first. They reach back at least to the last one that was read before. */
+  comments: CommentSeen[];
+  /** Whether `comments` reaches back to the first. */
+  allComments: boolean;
+}
+
+export interface IssueEvent extends Act {
+  id: string;
+  kind: "labelled" | "assigned";
+  /** The label's name, or the assignee's login. */
+  subject: string;
+}
+
+export interface Comment {
+  id: number;
+  author: string;
+  body: string;
+}
+
+export interface CommentSeen extends Comment {
+  /** Whether its author and its last editor are both writers. */
+  byWriter: boolean;
+  /** Set on Factory's own comments. */
+  marker: string | undefined;
+}
+
+export interface PullRequest {
+  number: number;
+  nodeId: string;
+}
+
+export interface PullRequestSeen extends PullRequest {
+  state: "open" | "closed" | "merged";
+}

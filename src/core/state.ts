@@ -1,0 +1,113 @@
+import type { Place } from "./address.ts";
+import type { Problem } from "./problem.ts";
+import type { DeliveryResult } from "./result.ts";
+import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
+import type { Usage } from "./usage.ts";
+
+/** All that a target's receipts add up to. */
+export interface Target {
+  id: string;
+  /** How many receipts it has. */
+  version: number;
+  /** The version of the last receipt that a reading of GitHub could undo if it began earlier. */
+  horizon: number;
+  foundAt: number;
+  place: Place;
+  bot: Person;
+  run: Run;
+  seen: Watermark;
+  base: Base | undefined;
+  branch: Branch;
+  pullRequest: PullRequest | undefined;
+  issues: Record<number, Issue>;
+  tasks: Record<string, Task>;
+  attempts: Record<string, Attempt>;
+  /** What is on GitHub, by the key of each surface. */
+  shown: Record<string, Shown>;
+}
+
+export type Run = { status: "new" } | Running | { status: "stopped"; problem: Problem } | { status: "merged" };
+
+export interface Running {
+  status: "running";
+  operator: Person;
+  /** When a writer last asked for it, and so approved the text as it stood. */
+  askedAt: number;
+  attemptsMade: number;
+}
+
+/** The newest issue events that are accounted for. Several can share a second, so their ids are kept. */
+export interface Watermark {
+  at: number;
+  ids: string[];
+}
+
+export interface Branch {
+  head: string | undefined;
+  /** The done set: the commit that holds each issue's footer. */
+  done: Record<number, string>;
+}
+
+export interface Issue {
+  /** As a writer approved it. */
+  text: IssueText | undefined;
+  /** The fingerprint of newer text that a non-writer left, and whether a writer has asked for a run since. */
+  dispute: { fingerprint: string; answered: boolean } | undefined;
+  /** Writers' comments. */
+  comments: Comment[];
+  lastCommentId: number;
+}
+
+export interface IssueText {
+  title: string;
+  body: string;
+}
+
+export interface Task {
+  id: string;
+  issue: number;
+  phase: "pending" | "attempting" | "landing" | "done";
+  /** Its latest attempt: the live one, the one whose candidate lands, or the one that the next builds on. */
+  attempt: string | undefined;
+  /** Attempts since a writer last asked. */
+  passes: number;
+  /** While it has one, the task waits for a writer. */
+  problem: Problem | undefined;
+}
+
+export interface Attempt {
+  id: string;
+  task: string;
+  /** The attempt whose work it starts with. */
+  after: string | undefined;
+  /** The commit that it started from. Undefined while it is queued. */
+  base: string | undefined;
+  /** Set when the run stops while it is live. It stays live until its worker has kept the unfinished diff. */
+  cancelled: boolean;
+  ending: Ending | undefined;
+  change: Change | undefined;
+  usage: Usage;
+  endedAt: number | undefined;
+}
+
+export type Ending =
+  { kind: "finished"; result: DeliveryResult } | { kind: "failed"; problem: Problem } | { kind: "aborted" };
+
+/** A candidate that is in the artifact store. */
+export interface Change {
+  base: string;
+  tree: string;
+  /** How many paths it touches. */
+  paths: number;
+}
+
+export interface Shown {
+  /** GitHub's id for it, once it exists. */
+  id: number | undefined;
+  /** The fingerprint of the content that was last written, or refused. */
+  fingerprint: string | undefined;
+  /** Whether a create was begun whose outcome is not known. */
+  unsure: boolean;
+  /** Why GitHub refused the last write. */
+  problem: Problem | undefined;
+}

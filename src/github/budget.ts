@@ -1,0 +1,54 @@
+import type { Redis } from "ioredis";
+import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
+import { Later } from "../core/later.ts";
+
+export interface WriteLimits {
+  perMinute: number;
+  perHour: number;
+}
+
+/** Each installation's allowance of GitHub requests, shared by every process through Redis. */
+export class Budget {
+  readonly #redis: Redis;
+  readonly #minute: RateLimiterRedis;
+  readonly #hour: RateLimiterRedis;
+
+  constructor(redis: Redis, { perMinute, perHour }: WriteLimits) {
+    const store = { storeClient: redis };
+    this.#redis = redis;
+    this.#minute = new RateLimiterRedis({
+      ...store,
+      keyPrefix: "factory:writes:minute",
+      points: perMinute,
+      duration: 60,
+    });
+    this.#hour = new RateLimiterRedis({ ...store, keyPrefix: "factory:writes:hour", points: perHour, duration: 3600 });
+  }
+
+  /** Throws `Later` if the write does not fit. */
+  async spendWrite(installationId: number): Promise<void> {
+    try {
+      await this.#minute.consume(installationId);
+      await this.#hour.consume(installationId);
+    } catch (error) {
+      throw error instanceof RateLimiterRes
+        ? new Later("The budget of GitHub writes is spent", error.msBeforeNext)
+        : error;
+    }
+  }
+
+  /** GitHub said to wait, so every process does. */
+  async pause(installationId: number, seconds: number): Promise<void> {
+    await this.#redis.set(pauseKey(installationId), 1, "EX", Math.max(1, Math.ceil(seconds)));
+  }
+
+  /** Throws `Later` during a pause. */
+  async heedPause(installationId: number): Promise<void> {
+    const left = await this.#redis.pttl(pauseKey(installationId));
+    if (left > 0) throw new Later("GitHub's rate limit was reached", left);
+  }
+}
+
+function pauseKey(installationId: number): string {
+  return `factory:paused:${installationId}`;
+}

@@ -1,0 +1,38 @@
+import type { Target } from "../core/state.ts";
+import type { Surface, SurfaceKind } from "../core/surface.ts";
+import { asRefusal } from "./errors.ts";
+import type { GitHub } from "./github.ts";
+import { ownerAndRepo } from "./repository-name.ts";
+import { writeCheck } from "./surfaces/check.ts";
+import { writeComment } from "./surfaces/comment.ts";
+import { writeLabel, writePullRequest, writeReadiness } from "./surfaces/pull-request.ts";
+import type { Writer, Written } from "./surfaces/writer.ts";
+
+const writers: { [K in SurfaceKind]: Writer<K> } = {
+  comment: writeComment,
+  "pull-request": writePullRequest,
+  label: writeLabel,
+  check: writeCheck,
+  readiness: writeReadiness,
+};
+
+/** Makes GitHub show one surface. `target` is the state from before this write's intent. */
+export async function show<K extends SurfaceKind>(
+  github: GitHub,
+  target: Target,
+  surface: Surface<K>,
+): Promise<Written> {
+  const { place, bot, shown } = target;
+  const site = {
+    octokit: await github.installation(place.installationId),
+    repository: ownerAndRepo(place.repository),
+    botLogin: bot.login,
+    id: shown[surface.key]?.id,
+    unsure: shown[surface.key]?.unsure ?? false,
+  };
+  try {
+    return await writers[surface.kind as K](site, surface);
+  } catch (error) {
+    throw asRefusal(error) ?? error;
+  }
+}

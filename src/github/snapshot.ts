@@ -1,0 +1,51 @@
+import { type Address, branchOf } from "../core/address.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { GitHub } from "./github.ts";
+import { vetIssue } from "./issue.ts";
+import type { Octokit } from "./probot.ts";
+import {
+  EarlierCommentsAnswer,
+  earlierCommentsQuery,
+  type IssueNode,
+  SnapshotAnswer,
+  snapshotQuery,
+} from "./snapshot-query.ts";
+
+const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
+
+/** One query, and more only for comments that have scrolled past `lastCommentId` and people not yet vetted. */
+export async function readSnapshot(github: GitHub, address: Address, lastCommentId: number): Promise<Snapshot> {
+  const { installationId, repositoryId, repositoryNodeId, number } = address;
+  const octokit = await github.installation(installationId);
+  const branch = branchOf(number);
+  const variables = { repository: repositoryNodeId, number, branch, ref: `refs/heads/${branch}` };
+  const { viewer, repository } = SnapshotAnswer.parse(await octokit.graphql(snapshotQuery, variables));
+  const { nameWithOwner, url, defaultBranchRef: base } = repository;
+
+  return {
+    place: { installationId, repositoryId, repositoryNodeId, number, repository: nameWithOwner, url },
+    bot: { id: viewer.databaseId, login: viewer.login },
+    archived: repository.isArchived,
+    base: base ? { branch: base.name, head: base.target.oid } : undefined,
+    head: repository.ref?.target.oid,
+    issue: await vetIssue(
+      await withEarlierComments(octokit, repository.issue, lastCommentId),
+      viewer.login,
+      (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at),
+    ),
+    pullRequests: repository.pullRequests
+      .filter(({ isCrossRepository }) => !isCrossRepository)
+      .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),
+  };
+}
+
+async function withEarlierComments(octokit: Octokit, issue: IssueNode, lastCommentId: number): Promise<IssueNode> {
+  let { pageInfo, nodes } = issue.comments;
+  while (pageInfo.hasPreviousPage && (nodes[0]?.fullDatabaseId ?? 0) > lastCommentId) {
+    const answer = await octokit.graphql(earlierCommentsQuery, { issue: issue.id, before: pageInfo.startCursor });
+    const { comments } = EarlierCommentsAnswer.parse(answer).issue;
+    pageInfo = comments.pageInfo;
+    nodes = [...comments.nodes, ...nodes];
+  }
+  return { ...issue, comments: { pageInfo, nodes } };
+}

@@ -1,0 +1,20 @@
+import type { Surface } from "../../core/surface.ts";
+import { render } from "../../text/render.ts";
+import type { Site, Written } from "./writer.ts";
+
+export async function writeCheck(site: Site, check: Surface<"check">): Promise<Written> {
+  const { octokit, repository } = site;
+  const { name, head, conclusion, title, key } = check;
+  const fields = { ...repository, name, conclusion, output: { title, summary: render(check.summary) } };
+
+  const id = site.id ?? (site.unsure ? await find(site, check) : undefined);
+  const { data } = await (id
+    ? octokit.rest.checks.update({ ...fields, check_run_id: id })
+    : octokit.rest.checks.create({ ...fields, head_sha: head, external_id: key }));
+  return { id: data.id };
+}
+
+async function find({ octokit, repository }: Site, { name, head, key }: Surface<"check">): Promise<number | undefined> {
+  const { data } = await octokit.rest.checks.listForRef({ ...repository, ref: head, check_name: name });
+  return data.check_runs.find(({ external_id }) => external_id === key)?.id;
+}

@@ -1,0 +1,21 @@
+import type { PullRequest } from "../../core/snapshot.ts";
+import type { Surface, SurfaceKind } from "../../core/surface.ts";
+import type { Octokit } from "../probot.ts";
+
+export interface Site {
+  octokit: Octokit;
+  repository: { owner: string; repo: string };
+  botLogin: string;
+  /** GitHub's id for the surface, if it is known to exist. */
+  id: number | undefined;
+  /** Whether an earlier write may have created it without our hearing so. */
+  unsure: boolean;
+}
+
+export interface Written {
+  id?: number;
+  pullRequest?: PullRequest;
+}
+
+/** Makes GitHub show a surface. Safe to repeat. */
+export type Writer<K extends SurfaceKind> = (site: Site, surface: Surface<K>) => Promise<Written>;

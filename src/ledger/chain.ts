@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { Fault } from "../core/problem.ts";
+import type { Receipt } from "../core/receipt.ts";
+
+/** A receipt as it is stored. Its hash covers the exact bytes of its body and the hash before it. */
+export interface Link {
+  body: string;
+  hash: string;
+}
+
+const format = 1;
+
+/** A chain begins with its target's id, so that no receipt verifies in another target's stream. */
+export function origin(target: string): string {
+  return target;
+}
+
+export function seal(previous: string, receipt: Receipt): Link {
+  const body = JSON.stringify({ format, ...receipt });
+  return { body, hash: hashOf(previous, body) };
+}
+
+export function unseal(previous: string, { body, hash }: Link, where: string): Receipt {
+  if (hashOf(previous, body) !== hash) throw new Fault("chain_broken", `The first bad link is ${where}.`);
+  return JSON.parse(body);
+}
+
+function hashOf(previous: string, body: string): string {
+  return createHash("sha256").update(previous).update("\n").update(body).digest("hex");
+}

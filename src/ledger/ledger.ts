@@ -1,0 +1,55 @@
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { decide } from "../core/decide.ts";
+import { due } from "../core/due.ts";
+import type { Input, Refusal } from "../core/input.ts";
+import type { Target } from "../core/state.ts";
+import type { Queues } from "./queues.ts";
+import { Streams } from "./streams.ts";
+
+export type Applied = { target: Target; refusal?: undefined } | { refusal: Refusal };
+
+/** Each lost race is another writer's progress, so this is reached only if something appends without end. */
+const racesAllowed = 1000;
+
+export class Ledger {
+  readonly #streams: Streams;
+  readonly #queues: Queues;
+  readonly #log: Logger;
+
+  constructor(redis: Redis, queues: Queues, log: Logger) {
+    this.#streams = new Streams(redis);
+    this.#queues = queues;
+    this.#log = log;
+  }
+
+  knows(id: string): Promise<boolean> {
+    return this.#streams.exists(id);
+  }
+
+  busy(): Promise<string[]> {
+    return this.#streams.busy();
+  }
+
+  async read(id: string): Promise<Target | undefined> {
+    return (await this.#streams.head(id)).target;
+  }
+
+  /** The only writer of receipts: reads, decides, appends at the expected head, and enqueues what is then due. */
+  async apply(id: string, input: Input): Promise<Applied> {
+    for (let race = 0; race < racesAllowed; race++) {
+      const head = await this.#streams.head(id);
+      const decision = decide(head.target, input, Date.now());
+      if ("refusal" in decision) return decision;
+
+      const { receipts, target } = decision;
+      const jobs = due(target);
+      if (receipts.length > 0 && !(await this.#streams.append(id, head, receipts, jobs.length > 0))) continue;
+
+      for (const { type, seq } of receipts) this.#log.info({ target: id, seq }, type);
+      await Promise.all(jobs.map((job) => this.#queues.add(job)));
+      return { target };
+    }
+    throw new Error(`Lost ${racesAllowed} races in a row to append to target ${id}`);
+  }
+}

@@ -1,0 +1,68 @@
+import type { Redis } from "ioredis";
+import type { Address } from "../core/address.ts";
+
+type Installed = Pick<Address, "installationId" | "repositoryId">;
+
+const epochKey = "factory:epoch";
+const watchedKey = "factory:repositories:watched";
+const labelledKey = "factory:repositories:labelled";
+const sweptKey = "factory:swept";
+
+/** What is known of each repository that the App is installed on. */
+export class Repositories {
+  readonly #redis: Redis;
+
+  constructor(redis: Redis) {
+    this.#redis = redis;
+  }
+
+  /** When Redis's data began, in GitHub's whole seconds. */
+  async epoch(): Promise<number> {
+    const now = wholeSecond(Date.now());
+    await this.#redis.set(epochKey, now, "NX");
+    return Number((await this.#redis.get(epochKey)) ?? now);
+  }
+
+  /** Records that the App was installed on the repository at this time. The earliest evidence is kept. */
+  async witness(repository: Installed, at: number): Promise<void> {
+    await this.#redis.zadd(watchedKey, "LT", wholeSecond(at), nameOf(repository));
+  }
+
+  /** A trigger older than this may be one that was already answered, or was never meant for Factory. */
+  async watchingSince(repository: Installed): Promise<number> {
+    const [epoch, witnessed] = await Promise.all([this.epoch(), this.#redis.zscore(watchedKey, nameOf(repository))]);
+    return Math.max(epoch, Number(witnessed ?? wholeSecond(Date.now())));
+  }
+
+  /** Forgets the repositories, known before `listedAt`, that a full listing begun then does not hold. */
+  async keepOnly(listed: Installed[], listedAt: number): Promise<void> {
+    const names = new Set(listed.map(nameOf));
+    const known = await this.#redis.zrangebyscore(watchedKey, "-inf", `(${wholeSecond(listedAt)}`);
+    const gone = known.filter((name) => !names.has(name));
+    if (gone.length > 0) await this.#redis.multi().zrem(watchedKey, gone).srem(labelledKey, gone).exec();
+  }
+
+  async hasLabels(repository: Installed): Promise<boolean> {
+    return (await this.#redis.sismember(labelledKey, nameOf(repository))) === 1;
+  }
+
+  async markLabelled(repository: Installed): Promise<void> {
+    await this.#redis.sadd(labelledKey, nameOf(repository));
+  }
+
+  async sweptUntil(installationId: number): Promise<number> {
+    return Number((await this.#redis.hget(sweptKey, `${installationId}`)) ?? (await this.epoch()));
+  }
+
+  async markSwept(installationId: number, until: number): Promise<void> {
+    await this.#redis.hset(sweptKey, installationId, until);
+  }
+}
+
+function nameOf({ installationId, repositoryId }: Installed): string {
+  return `${installationId}/${repositoryId}`;
+}
+
+function wholeSecond(ms: number): number {
+  return ms - (ms % 1000);
+}

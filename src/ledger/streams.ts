@@ -1,0 +1,87 @@
+import type { Redis } from "ioredis";
+import { LRUCache } from "lru-cache";
+import { evolve } from "../core/evolve.ts";
+import type { Receipt } from "../core/receipt.ts";
+import type { Target } from "../core/state.ts";
+import { type Link, origin, seal, unseal } from "./chain.ts";
+import { changesChannel } from "./signals.ts";
+
+/** A target's state, and the hash of the receipt that it was folded up to. */
+export interface Head {
+  target: Target | undefined;
+  hash: string;
+}
+
+const busyKey = "factory:busy";
+
+// KEYS: stream, busy set. ARGV: target, expected hash, whether busy, channel, then seq, body and hash for each link.
+const compareAndAppend = `
+local last = redis.call("XREVRANGE", KEYS[1], "+", "-", "COUNT", 1)[1]
+if (last and last[2][4] or ARGV[1]) ~= ARGV[2] then return 0 end
+for i = 5, #ARGV, 3 do
+  redis.call("XADD", KEYS[1], ARGV[i] .. "-0", "body", ARGV[i + 1], "hash", ARGV[i + 2])
+end
+redis.call(ARGV[3] == "true" and "SADD" or "SREM", KEYS[2], ARGV[1])
+redis.call("PUBLISH", ARGV[4], ARGV[1])
+return 1`;
+
+/** One Redis stream of receipts for each target. An entry's id is its receipt's `seq`. */
+export class Streams {
+  readonly #redis: Redis;
+  readonly #heads = new LRUCache<string, Head>({ max: 500 });
+
+  constructor(redis: Redis) {
+    this.#redis = redis;
+  }
+
+  async exists(id: string): Promise<boolean> {
+    return (await this.#redis.exists(keyOf(id))) === 1;
+  }
+
+  /** The targets for which a job is due. */
+  busy(): Promise<string[]> {
+    return this.#redis.smembers(busyKey);
+  }
+
+  /** Folds only what was appended since the last call. */
+  async head(id: string): Promise<Head> {
+    const cached = this.#heads.get(id);
+    if (cached?.target) {
+      const [same, ...newer] = await this.#links(id, cached.target.version);
+      if (same?.hash === cached.hash) return this.#fold(id, cached, newer);
+    }
+    return this.#fold(id, { target: undefined, hash: origin(id) }, await this.#links(id, 1));
+  }
+
+  /** False if the stream has moved past `head`, in which case nothing was written. */
+  async append(id: string, head: Head, receipts: Receipt[], busy: boolean): Promise<boolean> {
+    let hash = head.hash;
+    const fields = receipts.flatMap((receipt) => {
+      const link = seal(hash, receipt);
+      hash = link.hash;
+      return [receipt.seq, link.body, link.hash];
+    });
+    const keys = [keyOf(id), busyKey];
+    return (
+      (await this.#redis.eval(compareAndAppend, 2, ...keys, id, head.hash, `${busy}`, changesChannel, ...fields)) === 1
+    );
+  }
+
+  async #links(id: string, from: number): Promise<Link[]> {
+    const entries = await this.#redis.xrange(keyOf(id), `${from}-0`, "+");
+    return entries.map(([, [, body = "", , hash = ""]]) => ({ body, hash }));
+  }
+
+  #fold(id: string, from: Head, links: Link[]): Head {
+    const head = links.reduce(({ target, hash }: Head, link) => {
+      const receipt = unseal(hash, link, `receipt ${(target?.version ?? 0) + 1} of target ${id}`);
+      return { target: evolve(target, receipt), hash: link.hash };
+    }, from);
+    this.#heads.set(id, head);
+    return head;
+  }
+}
+
+function keyOf(id: string): string {
+  return `factory:receipts:${id}`;
+}

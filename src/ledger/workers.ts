@@ -1,0 +1,75 @@
+import { DelayedError, type Job as Queued, UnrecoverableError, Worker } from "bullmq";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import type { Job, JobKind } from "../core/job.ts";
+import { Later } from "../core/later.ts";
+import { Fault, type Problem } from "../core/problem.ts";
+import type { Ledger } from "./ledger.ts";
+import { queuePrefix } from "./queues.ts";
+
+export interface Handler<K extends JobKind> {
+  kind: K;
+  /** How many of this kind one worker runs at once. */
+  concurrency: number;
+  /** The signal fires when this worker must let go: it is shutting down, or has lost the job to another. */
+  run(job: Job<K>, signal: AbortSignal): Promise<void>;
+}
+
+export interface Working {
+  close(): Promise<void>;
+}
+
+/** Five retries ride out about thirteen minutes. */
+function backoffStrategy(retry: number): number {
+  return 1000 * 5 ** (retry - 1);
+}
+
+export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledger: Ledger, log: Logger): Working {
+  async function attend(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
+    try {
+      await handler.run(queued.data, signal ?? new AbortController().signal);
+    } catch (error) {
+      if (error instanceof Later || signal?.aborted) {
+        await queued.moveToDelayed(Date.now() + (error instanceof Later ? error.delayMs : 0), token);
+        throw new DelayedError();
+      }
+      await fail(queued, error);
+    }
+  }
+
+  async function fail(queued: Queued<Job<K>>, err: unknown): Promise<never> {
+    const job: Job = queued.data as Job;
+    if (!(err instanceof Fault) && queued.attemptsMade + 1 < (queued.opts.attempts ?? 1)) {
+      log.warn({ err, job }, "A job failed and will be tried again");
+      throw err;
+    }
+    log.error({ err, job }, "A job failed for good");
+    if ("target" in job) await ledger.apply(job.target, { type: "job.fail", job, problem: problemOf(err) });
+    throw new UnrecoverableError(String(err));
+  }
+
+  const worker = new Worker<Job<K>>(handler.kind, attend, {
+    connection: redis,
+    prefix: queuePrefix,
+    concurrency: handler.concurrency,
+    settings: { backoffStrategy },
+  });
+  worker.on("error", (err) => log.debug({ err, queue: handler.kind }, "Worker error"));
+  // BullMQ lets a job that lost its lock run on beside the copy that took over.
+  worker.on("lockRenewalFailed", (ids) => {
+    for (const id of ids) worker.cancelJob(id, "Another worker has taken the job");
+  });
+
+  return {
+    async close(): Promise<void> {
+      const closed = worker.close(redis.status !== "ready");
+      worker.cancelAllJobs("The worker is shutting down");
+      await closed;
+    },
+  };
+}
+
+/** An unforeseen error's message may hold addresses and paths, so it goes to the log and not to the issue. */
+function problemOf(error: unknown): Problem {
+  return error instanceof Fault ? error.problem : { code: "infrastructure_failed" };
+}

@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { Fault } from "../core/problem.ts";
+
+interface Routes {
+  fetch: Parameters<typeof getRequestListener>[0];
+}
+
+export interface Listening {
+  port: number;
+  close(): Promise<void>;
+}
+
+export async function listen(routes: Routes, host: string, port: number): Promise<Listening> {
+  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(port, host), "listening").catch((cause: Error) => {
+    throw new Fault("port_unavailable", cause.message, { cause });
+  });
+  return {
+    port: (server.address() as AddressInfo).port,
+    async close(): Promise<void> {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

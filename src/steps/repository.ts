@@ -1,0 +1,24 @@
+import { branchOf, type Place } from "../core/address.ts";
+import { doneSet } from "../core/footers.ts";
+import { Fault } from "../core/problem.ts";
+import type { Branch } from "../core/state.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Services } from "./services.ts";
+
+export function repositoryOf({ cache, github }: Services, place: Place): Repository {
+  return cache.repository({ id: place.repositoryId, url: `${place.url}.git`, token: () => github.gitToken(place) });
+}
+
+/** The target's branch as git has it now. It is fetched together with the base, so the two agree. */
+export async function readBranch(
+  services: Services,
+  place: Place,
+  baseBranch: string,
+): Promise<Branch & { baseHead: string }> {
+  const repository = repositoryOf(services, place);
+  const name = branchOf(place.number);
+  const { [baseBranch]: baseHead, [name]: head } = await repository.fetch([baseBranch, name]);
+  if (!baseHead) throw new Fault("base_missing", baseBranch);
+  const commits = head ? await repository.commitsBetween(baseHead, head) : [];
+  return { head, done: Object.fromEntries(doneSet(commits)), baseHead };
+}

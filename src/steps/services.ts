@@ -1,0 +1,32 @@
+import type { Logger } from "pino";
+import type { Agent } from "../agents/agent.ts";
+import type { Artifacts } from "../artifacts/artifacts.ts";
+import type { Computers } from "../computers/computer.ts";
+import type { Config } from "../config/config.ts";
+import type { RepositoryCache } from "../git/repository-cache.ts";
+import type { GitHub } from "../github/github.ts";
+import type { Grants } from "../ledger/grants.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Queues } from "../ledger/queues.ts";
+import type { Repositories } from "../ledger/repositories.ts";
+import type { Signals } from "../ledger/signals.ts";
+
+/** What is kept in Redis. It is all that the server needs. */
+export interface Books {
+  ledger: Ledger;
+  queues: Queues;
+  repositories: Repositories;
+}
+
+/** What a worker's jobs work with. */
+export interface Services extends Books {
+  config: Config;
+  log: Logger;
+  signals: Signals;
+  grants: Grants;
+  github: GitHub;
+  cache: RepositoryCache;
+  artifacts: Artifacts;
+  computers: Computers;
+  agent: Agent;
+}

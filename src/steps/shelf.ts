@@ -1,0 +1,21 @@
+import type { Artifacts } from "../artifacts/artifacts.ts";
+import type { Candidate } from "../core/candidate.ts";
+import { Fault } from "../core/problem.ts";
+import type { Attempt } from "../core/state.ts";
+
+export const patchName = "candidate.patch";
+
+/** Looks in the store first, and stores what it makes, so that a job which runs again repeats no finished step. */
+export async function once<T>(artifacts: Artifacts, attempt: string, name: string, make: () => Promise<T>): Promise<T> {
+  const stored = await artifacts.load(attempt, name);
+  if (stored) return JSON.parse(new TextDecoder().decode(stored));
+  const made = await make();
+  await artifacts.save(attempt, name, JSON.stringify(made));
+  return made;
+}
+
+export async function loadCandidate(artifacts: Artifacts, { id, change }: Attempt): Promise<Candidate> {
+  const patch = await artifacts.load(id, patchName);
+  if (!patch || !change) throw new Fault("work_lost", `artifacts/${id}/${patchName}`);
+  return { base: change.base, tree: change.tree, patch };
+}
