@@ -77,6 +77,7 @@ test.for([
   { how: "a refused key", steps: [refuse(401)], says: /refused Factory's key/ },
 ])("promise 10: $how gives no pull request, and a comment with the next step", async ({ steps, says }, { world }) => {
   const { maintainer, model, github } = world;
+  world.tolerate(/provider refused a request/);
   model.script(...steps);
   const issue = await maintainer.delegates({ title: "Fix it" });
   await world.settle();
