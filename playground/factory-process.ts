@@ -25,6 +25,8 @@ export interface FactoryProcess {
   stop(): Promise<void>;
 }
 
+const warning = 40;
+
 /** Runs the real, built Factory, and resolves once it is ready. It ends when this process does. */
 export async function launch({ command, folder, env, onLog }: Launch): Promise<FactoryProcess> {
   const child = execa("setpriv", ["--pdeathsig", "TERM", process.execPath, packaged("dist/cli/factory.js"), command], {
@@ -56,4 +58,8 @@ export async function launch({ command, folder, env, onLog }: Launch): Promise<F
       await child;
     },
   };
+}
+
+export function showTrouble(line: LogLine): void {
+  if (line.level >= warning) console.error(JSON.stringify(line));
 }

@@ -1,14 +1,12 @@
 import type { Teardown } from "../cli/teardown.ts";
 import { labels } from "../src/core/labels.ts";
-import { type FactoryProcess, type LogLine, launch } from "./factory-process.ts";
+import { type FactoryProcess, launch, showTrouble } from "./factory-process.ts";
 import { approve, type Step, write } from "./model/steps.ts";
 import { buildScenery, type Scenery } from "./scenery.ts";
 
 export interface Stage extends Scenery {
   pid: number;
 }
-
-const warning = 40;
 
 /** The scenery with the real Factory in it, which is started again if it dies. */
 export async function setStage(teardown: Teardown): Promise<Stage> {
@@ -36,10 +34,13 @@ export async function setStage(teardown: Teardown): Promise<Stage> {
   });
 
   const { pid } = await factory;
-  await scenery.until(() =>
-    github.store.repository(github.repo)?.labels.some(({ name }) => name === labels.human.name),
-  );
+  await untilDiscovered(scenery);
   return { ...scenery, pid };
+}
+
+/** Making its labels is the last thing that Factory does for a repository that it has found. */
+export function untilDiscovered({ github, until }: Scenery): Promise<void> {
+  return until(() => github.store.repository(github.repo)?.labels.some(({ name }) => name === labels.human.name));
 }
 
 function ownSettings(): Record<string, string | undefined> {
@@ -62,8 +63,4 @@ function improvise(prompt: string): Step[] {
     write(path, `# ${title}\n\nWritten by Codex, as the playground's scripted model told it to.\n`),
     approve(`Added \`${path}\`.`, { completion }),
   ];
-}
-
-function showTrouble(line: LogLine): void {
-  if (line.level >= warning) console.error(JSON.stringify(line));
 }
