@@ -14,6 +14,11 @@ async function exit(code: number): Promise<never> {
   process.exit(code);
 }
 
+function fail(error: unknown): Promise<never> {
+  console.error(error instanceof Fault ? error.message : error);
+  return exit(1);
+}
+
 // Each command loads only what it needs.
 const program = new Command("factory").description("Label an issue, get a pull request.");
 
@@ -41,8 +46,6 @@ program
   });
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => exit(0));
+process.on("uncaughtException", fail);
 
-await program.parseAsync().catch((error: unknown) => {
-  console.error(error instanceof Fault ? error.message : error);
-  return exit(1);
-});
+await program.parseAsync().catch(fail);

@@ -1,3 +1,4 @@
+import { Fault } from "../src/core/problem.ts";
 import { handleWebhooks } from "../src/server/handlers.ts";
 import { listen } from "../src/server/listen.ts";
 import { webhookPath, webhookRoutes } from "../src/server/webhooks.ts";
@@ -14,8 +15,12 @@ export async function startServer(foundation: Foundation, teardown: Teardown): P
   if (config.WEBHOOK_PROXY_URL) {
     const { default: Smee } = await import("smee-client");
     const relay = new Smee({ source: config.WEBHOOK_PROXY_URL, target: url, logger: log.child({ name: "relay" }) });
-    await relay.start();
     teardown.add(() => relay.stop());
+    await relay.start().catch((cause: Error) => {
+      throw new Fault("environment_invalid", `WEBHOOK_PROXY_URL: the relay cannot be reached. ${cause.message}`, {
+        cause,
+      });
+    });
   }
   return url;
 }
