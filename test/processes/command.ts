@@ -1,0 +1,64 @@
+import { EventEmitter, once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+import { Teardown } from "../../cli/teardown.ts";
+import { buildScenery } from "../../playground/scenery.ts";
+import { packaged } from "../../src/text/packaged.ts";
+import { inspect } from "../support/inspect.ts";
+
+/** Runs the built `factory` command until the test ends, with no environment but `env` and the PATH. */
+export function factory(args: string[], cwd: string, env: Record<string, string | undefined>) {
+  const child = execa(process.execPath, [packaged("dist/cli/factory.js"), ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+    extendEnv: false,
+    reject: false,
+  });
+  const progress = new EventEmitter();
+  let printed = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (chunk) => {
+      printed += chunk;
+      progress.emit("printed");
+    });
+  }
+
+  function stop() {
+    child.kill();
+    return child;
+  }
+  onTestFinished(async () => void (await stop()));
+
+  /** Waits for output that matches, and gives the pattern's first group. */
+  async function prints(pattern: RegExp) {
+    while (!pattern.test(printed)) {
+      const ended = await Promise.race([once(progress, "printed").then(() => false), child.then(() => true)]);
+      if (ended && !pattern.test(printed)) throw new Error(`It ended without printing ${pattern}:\n${printed}`);
+    }
+    return pattern.exec(printed)?.[1] ?? "";
+  }
+
+  return { child, stop, prints, webhookUrl: () => prints(/"url":"([^"]+)","msg":"Factory is ready"/) };
+}
+
+export async function emptyFolder() {
+  const folder = await mkdtemp(join(tmpdir(), "factory-command-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The scenery, until the test ends, and a way to run `factory start` in it. */
+export async function surroundings() {
+  const teardown = new Teardown();
+  onTestFinished(() => teardown.run());
+  const scenery = await buildScenery(teardown);
+  const { github, folder, env } = scenery;
+  return {
+    ...scenery,
+    github: Object.assign(github, inspect(github, folder)),
+    start: (settings: Record<string, string | undefined> = {}) => factory(["start"], folder, { ...env, ...settings }),
+  };
+}
