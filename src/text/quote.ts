@@ -1,38 +1,32 @@
+import type { Nodes, Parents, Root, RootContent } from "mdast";
 import { visit } from "unist-util-visit";
+import { defuseProse, defuseSource } from "./defuse.ts";
 import { parseMarkdown, printMarkdown } from "./markdown.ts";
 
-/** Invisible, and enough to stop GitHub from seeing a mention or a keyword. */
-const joiner = "\u2060";
+/** Lists, quotes and emphasis nested this deep take the parser seconds. */
+const deepNesting = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}|[*_]{200}/m;
 
-/** A closing keyword before a reference, or at the end of a run of text, where a link may follow. */
-const closingKeyword = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=[\s:]*(?:$|[\w./-]*#\d|gh-\d|https?:))/gi;
+const holdsBlocks = ["root", "blockquote", "listItem", "footnoteDefinition"];
 
-/** Someone else's Markdown, which still reads well but cannot mention, close an issue, hide text or load an image. */
-export function quoteMarkdown(markdown: string): string {
-  const root = parseMarkdown(markdown);
-  visit(root, (node, _, parent) => {
-    if (node.type === "html") {
-      const inline = !["root", "blockquote", "listItem", "footnoteDefinition"].includes(parent?.type ?? "root");
-      Object.assign(node, { type: inline ? "inlineCode" : "code" });
-    }
-    if (node.type === "image" || node.type === "imageReference") {
-      const children = [{ type: "text", value: node.alt || "image" }];
-      Object.assign(node, { type: node.type === "image" ? "link" : "linkReference", children });
-    }
-    if (node.type === "text") node.value = defuse(node.value);
-  });
-  return printMarkdown(root);
+/**
+ * Someone else's Markdown, which still reads well but cannot mention, close an issue, hold HTML or load an image.
+ * It is at most `length` long, so it need never be cut afterwards, which could open a code span.
+ */
+export function quoteMarkdown(markdown: string, length = 30_000): string {
+  const quoted = reprint(cut(markdown, Math.floor(length * 0.8)));
+  if (quoted !== undefined && quoted.length <= length) return quoted;
+  // Each of a block's two fences can be as long as its text.
+  return quoteBlock(cut(markdown, Math.floor(length / 3) - 10));
 }
 
 /** Someone else's text as one line, with no Markdown of its own. */
 export function quoteLine(text: string): string {
-  const value = defuse(text.replaceAll(/\s+/g, " ").trim());
-  return printMarkdown({ type: "root", children: [{ type: "paragraph", children: [{ type: "text", value }] }] });
+  return print([paragraph(defuseProse(text.replaceAll(/\s+/g, " ").trim()))]);
 }
 
 /** Someone else's text in a code block that it cannot end. */
 export function quoteBlock(value: string): string {
-  return printMarkdown({ type: "root", children: [{ type: "code", lang: "text", value }] });
+  return print([{ type: "code", lang: "text", value }]);
 }
 
 /** At most `length` UTF-16 units, never cut inside a character. */
@@ -40,8 +34,64 @@ export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
-function defuse(text: string): string {
-  return text
-    .replaceAll(/(?<![a-z\d])@(?=\w)/gi, `@${joiner}`)
-    .replaceAll(closingKeyword, (word) => `${word[0]}${joiner}${word.slice(1)}`);
+/** Undefined if it cannot be made safe as Markdown. */
+function reprint(markdown: string): string | undefined {
+  if (deepNesting.test(markdown)) return undefined;
+  try {
+    const root = parseMarkdown(markdown);
+    disarm(root);
+    const printed = print(root.children);
+    // Printing does not always give back the same tree, so what GitHub will read is read once more.
+    return disarm(parseMarkdown(printed)) ? undefined : printed;
+  } catch (error) {
+    // Other nesting can still go deeper than the call stack.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+/** Changes the tree in place, and says whether there was anything to change. */
+function disarm(root: Root): boolean {
+  let changed = false;
+  visit(root, (node, _, parent) => {
+    const safe = safeForm(node, parent);
+    if (!safe) return;
+    Object.assign(node, safe);
+    changed = true;
+  });
+  return changed;
+}
+
+function safeForm(node: Nodes, parent: Parents | undefined): object | undefined {
+  switch (node.type) {
+    case "text": {
+      const value = defuseProse(node.value);
+      return value === node.value ? undefined : { value };
+    }
+    case "html":
+      return holdsBlocks.includes(parent?.type ?? "root")
+        ? { type: "code" }
+        : { type: "text", value: defuseProse(node.value) };
+    case "image":
+    case "imageReference":
+      return {
+        type: node.type === "image" ? "link" : "linkReference",
+        children: [{ type: "text", value: node.alt || "image" }],
+      };
+    // A definition is invisible, and acts on the whole page, Factory's own words included.
+    case "definition":
+      return paragraph(`[${node.label}]: ${node.url}`);
+    case "footnoteDefinition":
+      return { type: "blockquote" };
+    default:
+      return undefined;
+  }
+}
+
+function paragraph(value: string): RootContent {
+  return { type: "paragraph", children: [{ type: "text", value }] };
+}
+
+function print(children: RootContent[]): string {
+  return defuseSource(printMarkdown({ type: "root", children }));
 }

@@ -1,0 +1,25 @@
+/** Invisible, and enough to stop GitHub from seeing a mention or a keyword. */
+const joiner = "\u2060";
+
+const keyword = String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)`;
+const reference = String.raw`[\w./-]*#\d|gh-\d|https?:`;
+
+/** A link may follow the end of a run of text, so a keyword counts there too. */
+const closingInProse = new RegExp(String.raw`${keyword}(?=[\s:]*(?:$|${reference}))`, "gi");
+const closingInSource = new RegExp(String.raw`${keyword}(?=[\s:]+(?:${reference}))`, "gi");
+const mention = /(?<![a-z\d])@(?=\w)/gi;
+const marker = /(?<=<!-- )factory:/g;
+
+/** For text as GitHub renders it. */
+export function defuseProse(text: string): string {
+  return text.replaceAll(mention, split).replaceAll(closingInProse, split);
+}
+
+/** For what acts even inside code: Factory reads markers from the source, and a squash merge can make it a commit message. */
+export function defuseSource(markdown: string): string {
+  return markdown.replaceAll(marker, split).replaceAll(closingInSource, split);
+}
+
+function split(word: string): string {
+  return `${word[0]}${joiner}${word.slice(1)}`;
+}
