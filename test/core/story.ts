@@ -1,0 +1,131 @@
+import { decide } from "../../src/core/decide.ts";
+import { due } from "../../src/core/due.ts";
+import { fingerprint } from "../../src/core/fingerprint.ts";
+import type { Input, Refusal } from "../../src/core/input.ts";
+import { candidates, liveAttempts, taskOf } from "../../src/core/lookup.ts";
+import type { Receipt } from "../../src/core/receipt.ts";
+import type { DeliveryResult } from "../../src/core/result.ts";
+import type { Branch, Ending, Target } from "../../src/core/state.ts";
+import { noUsage } from "../../src/core/usage.ts";
+import { outdated } from "../../src/core/view.ts";
+import { anIssue, type Deed, delegate } from "./snapshots.ts";
+
+export function finished(outcome: DeliveryResult["outcome"], fields: Partial<DeliveryResult> = {}): Ending {
+  const result: DeliveryResult = {
+    outcome,
+    summary: "Added a greeting",
+    handoff: "",
+    completion: { changed: [], proof: [], remaining: [] },
+    alignment: { verdict: "aligned", rationale: "" },
+    ...fields,
+  };
+  return { kind: "finished", result };
+}
+
+/** One target's life, told to `decide`. It plays the jobs' parts, and has no I/O. */
+export class Story {
+  github = anIssue();
+  now = 100_000;
+  watchingSince = 50_000;
+  state: Target | undefined;
+  receipts: Receipt[] = [];
+  /** Why the last input was refused, if it was. */
+  refusal: Refusal | undefined;
+
+  get target(): Target {
+    if (!this.state) throw new Error("No run has started");
+    return this.state;
+  }
+
+  get task() {
+    return taskOf(this.target, "7");
+  }
+
+  get live() {
+    return liveAttempts(this.target).map(({ id }) => id);
+  }
+
+  get due() {
+    return due(this.target).map(({ kind }) => kind);
+  }
+
+  /** The id of the task's latest attempt. */
+  get attempt() {
+    return this.task.attempt ?? "none";
+  }
+
+  count(type: Receipt["type"]) {
+    return this.receipts.filter((receipt) => receipt.type === type).length;
+  }
+
+  put(input: Input) {
+    const decision = decide(this.state, input, this.now);
+    this.refusal = "refusal" in decision ? decision.refusal : undefined;
+    if ("refusal" in decision) return this;
+    this.state = decision.target;
+    this.receipts.push(...decision.receipts);
+    return this;
+  }
+
+  /** A reading of GitHub as it is now, which a test may hold back and put later. */
+  reading(branch?: Branch): Input<"snapshot"> {
+    const { github: snapshot, watchingSince } = this;
+    return { type: "snapshot", snapshot, branch, since: this.state?.version ?? 0, watchingSince };
+  }
+
+  /** People act within the present second, and Factory does not look. */
+  unseen(...deeds: Deed[]) {
+    for (const deed of deeds) this.github = deed(this.github, this.now);
+    return this;
+  }
+
+  /** People act a second later, and Factory looks once. */
+  sees(...deeds: Deed[]) {
+    this.now += 1000;
+    return this.put(this.unseen(...deeds).reading());
+  }
+
+  ends(ending: Ending, paths = 1, attempt = this.attempt) {
+    const change = { base: "base", tree: `tree-of-${attempt}`, paths };
+    return this.put({ type: "attempt.end", attempt, ending, change, usage: noUsage });
+  }
+
+  intendsPush(attempts = candidates(this.target).map(({ id }) => id)) {
+    return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to: "landed" });
+  }
+
+  branchIs(branch: Branch) {
+    return this.put({ type: "branch.read", branch, since: this.target.version });
+  }
+
+  /** Writes whatever is outdated, and gives the keys in the order of their writing. */
+  mirror(): string[] {
+    const [surface] = outdated(this.target);
+    if (!surface) return [];
+    const { key } = surface;
+    const pullRequest = surface.kind === "pull-request" ? { number: 8, nodeId: "PR_8" } : undefined;
+    this.put({ type: "write.intend", key });
+    this.put({ type: "write.done", key, fingerprint: fingerprint(surface), id: 8, pullRequest });
+    return [key, ...this.mirror()];
+  }
+}
+
+export function running() {
+  return new Story().sees(...delegate);
+}
+
+export function landing() {
+  return running().ends(finished("approved"));
+}
+
+export function landed() {
+  return landing()
+    .intendsPush()
+    .branchIs({ head: "landed", done: { 7: "landed" } });
+}
+
+export function delivered() {
+  const story = landed();
+  story.mirror();
+  return story;
+}
