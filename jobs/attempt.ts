@@ -1,3 +1,4 @@
+import { isDue } from "../src/core/due.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
 import { runAgent } from "../src/steps/run-agent.ts";
@@ -10,10 +11,11 @@ export function attemptJob(services: Services): Handler<"attempt"> {
   return {
     kind: "attempt",
     concurrency: config.FACTORY_ATTEMPTS_AT_ONCE,
-    async run({ target: targetId, attempt: id }, signal): Promise<void> {
+    async run(job, signal): Promise<void> {
+      const { target: targetId, attempt: id } = job;
       const target = await ledger.read(targetId);
       const attempt = target?.attempts[id];
-      if (!target || !attempt || attempt.ending) return;
+      if (!target || !attempt || !isDue(target, job)) return;
 
       const outcome = await once(artifacts, id, "outcome.json", async () => {
         const ending = await once(artifacts, id, "ending.json", () => runAgent(services, target, attempt, signal));

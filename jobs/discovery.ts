@@ -38,6 +38,7 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
 
   async function label(repository: Installed): Promise<void> {
     if (await repositories.hasLabels(repository)) return;
+    if (!(await github.budget.hasSpareWrites(repository.installationId))) return;
     await ensureLabels(github, repository);
     await repositories.markLabelled(repository);
   }

@@ -1,4 +1,5 @@
 import { targetId } from "../src/core/address.ts";
+import { operatorOf } from "../src/core/rules/trigger.ts";
 import { readSnapshot } from "../src/github/snapshot.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { readBranch } from "../src/steps/repository.ts";
@@ -18,8 +19,13 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
         repositories.watchingSince(job.address),
       ]);
 
+      if (!snapshot && !known) throw new Error("GitHub does not show the issue yet");
+      if (!snapshot) return void (await ledger.apply(id, { type: "issue.lose" }));
+
+      // A stop must not wait for git.
       const { place, base, head } = snapshot;
-      const read = base && head !== known?.branch.head ? await readBranch(services, place, base.branch) : undefined;
+      const moved = base && head !== known?.branch.head && operatorOf(snapshot);
+      const read = moved ? await readBranch(services, place, base.branch) : undefined;
       const branch = read && { head: read.head, done: read.done };
 
       const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;

@@ -38,12 +38,12 @@ export function decide(state: Target | undefined, input: Input, now: number): De
   if (input.type === "snapshot") record(locate(state, input));
   if (!target) return { refusal: "unknown_target" };
 
-  const steps = rule(target, input);
+  const steps = rule(target, input, now);
   if (typeof steps === "string") return { refusal: steps };
   for (const step of [...steps, ...consequences]) record(typeof step === "function" ? step(target) : [step]);
   return { receipts, target };
 }
 
-function rule<T extends InputType>(target: Target, input: Input<T>): Ruling {
-  return rules[input.type as T](target, input);
+function rule<T extends InputType>(target: Target, input: Input<T>, now: number): Ruling {
+  return rules[input.type as T](target, input, now);
 }

@@ -30,6 +30,8 @@ function found(first: Receipt): Target {
     bot: first.bot,
     run: { status: "new" },
     seen: { at: 0, ids: [] },
+    seenAt: 0,
+    runs: 0,
     base: undefined,
     branch: { head: undefined, done: {} },
     pullRequest: undefined,

@@ -8,6 +8,8 @@ import type { Usage } from "./usage.ts";
 interface Inputs {
   /** `branch` is what git says, and is read only when the snapshot's head is news. */
   snapshot: { snapshot: Snapshot; branch: Branch | undefined; since: number; watchingSince: number };
+  /** The issue was deleted or transferred, or the App lost sight of it. */
+  "issue.lose": Record<never, never>;
   "attempt.start": { attempt: string; base: string; prompt: string };
   "attempt.end": { attempt: string; ending: Ending; change: Change | undefined; usage: Usage };
   "branch.read": { branch: Branch; since: number };

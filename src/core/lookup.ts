@@ -26,21 +26,25 @@ export function resultOf(attempt: Attempt | undefined): DeliveryResult | undefin
   return attempt?.ending?.kind === "finished" ? attempt.ending.result : undefined;
 }
 
-/** The task's latest attempt that left a candidate. One that never got a computer does not hide the one before. */
+/** The task's latest attempt that left work or a result. One that was cut short with neither does not hide the one before. */
 export function workSoFar(target: Target, task: Task): Attempt | undefined {
   const latest = latestAttempt(target, task);
-  if (!latest || latest.change) return latest;
+  if (!latest || latest.change?.paths || resultOf(latest)) return latest;
   return latest.after ? attemptOf(target, latest.after) : undefined;
 }
 
 export function liveAttempts(target: Target): Attempt[] {
-  return Object.values(target.attempts).filter(({ ending }) => !ending);
+  return attemptsIn(target, "attempting");
 }
 
 /** The attempts whose candidates wait to land. */
 export function candidates(target: Target): Attempt[] {
+  return attemptsIn(target, "landing");
+}
+
+function attemptsIn(target: Target, wanted: Task["phase"]): Attempt[] {
   return tasksOf(target)
-    .filter(({ phase, problem }) => phase === "landing" && !problem)
+    .filter(({ phase, problem }) => phase === wanted && !problem)
     .flatMap((task) => latestAttempt(target, task) ?? []);
 }
 

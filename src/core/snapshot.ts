@@ -41,7 +41,7 @@ export interface IssueSeen {
   edits: Act[];
   labels: string[];
   assignees: (Person & { writer: boolean })[];
-  /** Labellings and assignments, oldest first. */
+  /** Labellings, assignments and closings, oldest first. */
   events: IssueEvent[];
   /** Oldest first. They reach back at least to the last one that was read before. */
   comments: CommentSeen[];
@@ -51,8 +51,8 @@ export interface IssueSeen {
 
 export interface IssueEvent extends Act {
   id: string;
-  kind: "labelled" | "assigned";
-  /** The label's name, or the assignee's login. */
+  kind: "labelled" | "assigned" | "closed";
+  /** The label's name, the assignee's login, or nothing. */
   subject: string;
 }
 

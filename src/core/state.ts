@@ -16,6 +16,10 @@ export interface Target {
   bot: Person;
   run: Run;
   seen: Watermark;
+  /** When the watermark last moved. */
+  seenAt: number;
+  /** How many times a writer has asked for a run. */
+  runs: number;
   base: Base | undefined;
   branch: Branch;
   pullRequest: PullRequest | undefined;
@@ -82,6 +86,8 @@ export interface Attempt {
   after: string | undefined;
   /** The commit that it started from. Undefined while it is queued. */
   base: string | undefined;
+  /** How many conversations it has begun. A second follows only a fault of the worker. */
+  starts: number;
   /** Set when the run stops while it is live. It stays live until its worker has kept the unfinished diff. */
   cancelled: boolean;
   ending: Ending | undefined;

@@ -37,6 +37,13 @@ export class Budget {
     }
   }
 
+  /** Writes that can wait take only the first half of each allowance, so that results never wait for them. */
+  async hasSpareWrites(installationId: number): Promise<boolean> {
+    const spare = async (limiter: RateLimiterRedis): Promise<boolean> =>
+      ((await limiter.get(installationId))?.consumedPoints ?? 0) < limiter.points / 2;
+    return (await spare(this.#minute)) && spare(this.#hour);
+  }
+
   /** GitHub said to wait, so every process does. */
   async pause(installationId: number, seconds: number): Promise<void> {
     await this.#redis.set(pauseKey(installationId), 1, "EX", Math.max(1, Math.ceil(seconds)));

@@ -4,16 +4,15 @@ import { Fault } from "../core/problem.ts";
 const HttpError = z.object({ status: z.number() });
 const GraphqlError = z.object({ errors: z.array(z.object({ type: z.string().optional() })) });
 
-export function statusOf(error: unknown): number | undefined {
-  return HttpError.safeParse(error).data?.status;
-}
+/** A REST answer's status, or a GraphQL error's type. */
+type Status = number | string;
 
-export function graphqlTypeOf(error: unknown): string | undefined {
-  return GraphqlError.safeParse(error).data?.errors[0]?.type;
+export function statusOf(error: unknown): Status | undefined {
+  return HttpError.safeParse(error).data?.status ?? GraphqlError.safeParse(error).data?.errors[0]?.type;
 }
 
 /** Undefined where GitHub answers with one of these statuses. */
-export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | undefined> {
+export async function unless<T>(statuses: Status[], request: Promise<T>): Promise<T | undefined> {
   try {
     return await request;
   } catch (error) {
@@ -23,10 +22,11 @@ export async function unless<T>(statuses: number[], request: Promise<T>): Promis
 }
 
 /** Tells a refusal, which will be the same next time, from an outage. Rate limits never get here. */
-export function asRefusal(error: unknown): Fault | undefined {
+export function asRefusal(error: unknown, triedBefore: boolean): Fault | undefined {
   if (!(error instanceof Error)) return undefined;
-  const kind = statusOf(error) ?? graphqlTypeOf(error);
-  if (kind === 403 || kind === "FORBIDDEN") return new Fault("github_forbidden", error.message);
-  if (kind === 410 || kind === 422 || kind === "UNPROCESSABLE") return new Fault("github_refused", error.message);
-  return undefined;
+  const status = statusOf(error) ?? 0;
+  if ([403, "FORBIDDEN"].includes(status)) return new Fault("github_forbidden", error.message);
+  // What was just made can be missing for a moment.
+  const refusals = [410, 422, "UNPROCESSABLE", ...(triedBefore ? [404, "NOT_FOUND"] : [])];
+  return refusals.includes(status) ? new Fault("github_refused", error.message) : undefined;
 }

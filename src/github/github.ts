@@ -14,7 +14,7 @@ const gitTokenReuseMs = 30 * 60_000;
 export class GitHub {
   readonly permissions = new Permissions();
   readonly #probot: Probot;
-  readonly #budget: Budget;
+  readonly budget: Budget;
   readonly #clients = new LRUCache<number, Octokit>({ max: 1000, fetchMethod: (id) => this.#connect(id) });
   readonly #gitTokens = new LRUCache<string, string, Address>({
     max: 1000,
@@ -24,7 +24,7 @@ export class GitHub {
 
   constructor(probot: Probot, budget: Budget) {
     this.#probot = probot;
-    this.#budget = budget;
+    this.budget = budget;
   }
 
   app(): Promise<Octokit> {
@@ -63,12 +63,12 @@ export class GitHub {
   async #connect(id: number): Promise<Octokit> {
     const octokit = await this.#probot.auth(id);
     octokit.hook.before("request", async ({ method, query }) => {
-      await this.#budget.heedPause(id);
+      await this.budget.heedPause(id);
       const writes = typeof query === "string" ? query.trimStart().startsWith("mutation") : method !== "GET";
-      if (writes) await this.#budget.spendWrite(id);
+      if (writes) await this.budget.spendWrite(id);
     });
     octokit.hook.error("request", async (error) => {
-      await this.#budget.heedPause(id);
+      await this.budget.heedPause(id);
       throw error;
     });
     return octokit;

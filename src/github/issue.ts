@@ -5,6 +5,8 @@ import type { IssueNode, Who } from "./snapshot-query.ts";
 /** Whether this person is a writer, by an answer no older than the given time. */
 type IsWriter = (login: string, actAt: number) => Promise<boolean>;
 
+const eventKinds = { LabeledEvent: "labelled", AssignedEvent: "assigned", ClosedEvent: "closed" } as const;
+
 /** Turns GitHub's issue into Factory's, in which every act says whether a writer did it. */
 export async function vetIssue(issue: IssueNode, botLogin: string, isWriter: IsWriter): Promise<IssueSeen> {
   const writers = await findWriters(issue, isWriter);
@@ -24,11 +26,11 @@ export async function vetIssue(issue: IssueNode, botLogin: string, isWriter: IsW
     edits,
     labels: issue.labels.map(({ name }) => name),
     assignees: issue.assignees.map(({ databaseId, login }) => ({ id: databaseId, login, writer: writers.has(login) })),
-    events: issue.events.map(({ id, createdAt, actor, label, assignee }) => ({
+    events: issue.events.map(({ __typename, id, createdAt, actor, label, assignee }) => ({
       id,
       at: createdAt,
       byWriter: byWriter(actor),
-      kind: label ? "labelled" : "assigned",
+      kind: eventKinds[__typename],
       subject: label?.name ?? assignee?.login ?? "",
     })),
     comments: issue.comments.nodes.map(({ fullDatabaseId, body, author, editor, lastEditedAt }) => ({

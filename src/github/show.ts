@@ -33,6 +33,6 @@ export async function show<K extends SurfaceKind>(
   try {
     return await writers[surface.kind as K](site, surface);
   } catch (error) {
-    throw asRefusal(error) ?? error;
+    throw asRefusal(error, site.unsure) ?? error;
   }
 }

@@ -26,7 +26,9 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!)
       renames: timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) {
         nodes { ... on RenamedTitleEvent { createdAt actor { ...Who } } }
       }
-      events: timelineItems(last: 100, itemTypes: [LABELED_EVENT, ASSIGNED_EVENT]) { nodes {
+      events: timelineItems(last: 100, itemTypes: [LABELED_EVENT, ASSIGNED_EVENT, CLOSED_EVENT]) { nodes {
+        __typename
+        ... on ClosedEvent { id createdAt actor { ...Who } }
         ... on LabeledEvent { id createdAt actor { ...Who } label { name } }
         ... on AssignedEvent { id createdAt actor { ...Who } assignee { ... on Actor { login } } }
       } }
@@ -78,6 +80,7 @@ const IssueNode = z.object({
   renames: nodes(z.object({ createdAt: Time, actor: Who })),
   events: nodes(
     z.object({
+      __typename: z.enum(["LabeledEvent", "AssignedEvent", "ClosedEvent"]),
       id: z.string(),
       createdAt: Time,
       actor: Who,

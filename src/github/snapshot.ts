@@ -1,5 +1,6 @@
 import { type Address, branchOf } from "../core/address.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
 import { vetIssue } from "./issue.ts";
 import type { Octokit } from "./probot.ts";
@@ -13,13 +14,22 @@ import {
 
 const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
-/** One query, and more only for comments that have scrolled past `lastCommentId` and people not yet vetted. */
-export async function readSnapshot(github: GitHub, address: Address, lastCommentId: number): Promise<Snapshot> {
+/**
+ * One query, and more only for comments that have scrolled past `lastCommentId` and people not yet vetted.
+ * Undefined if GitHub has no such issue.
+ */
+export async function readSnapshot(
+  github: GitHub,
+  address: Address,
+  lastCommentId: number,
+): Promise<Snapshot | undefined> {
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
   const branch = branchOf(number);
   const variables = { repository: repositoryNodeId, number, branch, ref: `refs/heads/${branch}` };
-  const { viewer, repository } = SnapshotAnswer.parse(await octokit.graphql(snapshotQuery, variables));
+  const answer = await unless(["NOT_FOUND"], octokit.graphql(snapshotQuery, variables));
+  if (!answer) return undefined;
+  const { viewer, repository } = SnapshotAnswer.parse(answer);
   const { nameWithOwner, url, defaultBranchRef: base } = repository;
 
   return {

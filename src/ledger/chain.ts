@@ -10,11 +10,6 @@ export interface Link {
 
 const format = 1;
 
-/** A chain begins with its target's id, so that no receipt verifies in another target's stream. */
-export function origin(target: string): string {
-  return target;
-}
-
 export function seal(previous: string, receipt: Receipt): Link {
   const body = JSON.stringify({ format, ...receipt });
   return { body, hash: hashOf(previous, body) };

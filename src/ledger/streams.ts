@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { evolve } from "../core/evolve.ts";
 import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
-import { type Link, origin, seal, unseal } from "./chain.ts";
+import { type Link, seal, unseal } from "./chain.ts";
 import { changesChannel } from "./signals.ts";
 
 /** A target's state, and the hash of the receipt that it was folded up to. */
@@ -50,7 +50,8 @@ export class Streams {
       const [same, ...newer] = await this.#links(id, cached.target.version);
       if (same?.hash === cached.hash) return this.#fold(id, cached, newer);
     }
-    return this.#fold(id, { target: undefined, hash: origin(id) }, await this.#links(id, 1));
+    // A chain begins with its target's id, so that no receipt verifies in another target's stream.
+    return this.#fold(id, { target: undefined, hash: id }, await this.#links(id, 1));
   }
 
   /** False if the stream has moved past `head`, in which case nothing was written. */

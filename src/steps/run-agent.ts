@@ -1,6 +1,7 @@
 import { buildPacket, promptName, resultSchema } from "../agents/packet.ts";
 import { places } from "../computers/computer.ts";
 import { lacksModelKey } from "../config/config.ts";
+import { limits } from "../core/limits.ts";
 import { Fault } from "../core/problem.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
 import { converse } from "./converse.ts";
@@ -20,6 +21,7 @@ export async function runAgent(
 ): Promise<Ending> {
   if (attempt.cancelled) return { kind: "aborted" };
   try {
+    if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
     if (lacksModelKey(services.config)) throw new Fault("model_key_missing");
     const workplace = await prepare(services, target, attempt);
     const input = { type: "attempt.start", attempt: attempt.id, base: workplace.base, prompt: promptName } as const;

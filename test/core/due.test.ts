@@ -31,7 +31,7 @@ test.each([
   for (const job of due(story.target).filter((job) => job.kind === kind)) {
     story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } });
   }
-  expect(story.mirror()).toContain("problem:7:infrastructure_failed");
+  expect(story.mirror()).toContain("problem:7:infrastructure_failed:1");
   expect(story.due).toEqual([]);
   expect(story.sees(...askAgain).due).toContain(kind);
 });
@@ -40,6 +40,6 @@ test("promise 9: a write that GitHub refuses is reported, and not repeated until
   const story = landed();
   const refused = { key: "pull-request", fingerprint: fingerprint(outdated(story.target)[0]) };
   story.put({ type: "write.refuse", ...refused, problem: { code: "github_refused" } });
-  expect(story.mirror()).toEqual(["problem:pull-request:github_refused", "status"]);
+  expect(story.mirror()).toEqual(["problem:pull-request:github_refused:1", "status"]);
   expect(story.sees(...askAgain).mirror()).toContain("pull-request");
 });

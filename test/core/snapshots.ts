@@ -85,6 +85,9 @@ export function pullRequestIs(state: PullRequestSeen["state"], number = 8): Deed
 
 export const close = issueHas({ open: false });
 export const reopen = issueHas({ open: true });
+export const closeAndReopen = onIssue((issue, at) => ({
+  events: withEvent(issue, { kind: "closed", subject: "", at, byWriter: true }),
+}));
 export const unlabel = issueHas({ labels: [] });
 export const delegate = [label(), assign()];
 export const askAgain = [unlabel, label()];

@@ -33,7 +33,7 @@ export function inspect(github: StandIn, folder: string) {
         if (!pull) return [];
         const files = gitSays("diff", "--name-only", "-z", `${pull.base.sha}...${pull.head.sha}`).split("\0");
         const names = labels.map(({ name }) => name);
-        return [{ id, number, title, body, state, labels: names, ...pull, files: files.filter(Boolean) }];
+        return [{ ...pull, id, number, title, body, state, labels: names, files: files.filter(Boolean) }];
       });
     },
 

@@ -20,7 +20,7 @@ function pullRequestBody(text: string) {
 }
 
 function blockedComment(summary: string) {
-  return bodyOf(running().ends(finished("blocked", { summary })), "problem:7:agent_blocked");
+  return bodyOf(running().ends(finished("blocked", { summary })), "problem:7:agent_blocked:1");
 }
 
 test.each([

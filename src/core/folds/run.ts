@@ -4,11 +4,12 @@ import { amendAll, type Folds } from "./fold.ts";
 export const runFolds = {
   "target.located": (_, { place, bot }) => ({ place, bot }),
 
-  "events.seen": (_, { seen }) => ({ seen }),
+  "events.seen": (_, { seen, at }) => ({ seen, seenAt: at }),
 
   // A writer's asking clears whatever waited for one.
   "run.started": (target, { operator, askedAt, seq }) => ({
     horizon: seq,
+    runs: target.runs + 1,
     run: { status: "running", operator, askedAt, attemptsMade: 0 },
     tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0 })),
     issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),

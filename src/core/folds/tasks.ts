@@ -30,6 +30,7 @@ export const taskFolds = {
       task: taskId,
       after: workSoFar(target, task)?.id,
       base: undefined,
+      starts: 0,
       cancelled: false,
       ending: undefined,
       change: undefined,
@@ -43,7 +44,9 @@ export const taskFolds = {
     };
   },
 
-  "attempt.started": (target, { attempt, base }) => ({ attempts: amend(target.attempts, attempt, { base }) }),
+  "attempt.started": (target, { attempt, base }) => ({
+    attempts: amend(target.attempts, attempt, { base, starts: attemptOf(target, attempt).starts + 1 }),
+  }),
 
   "attempt.finished": (target, receipt) => end(target, receipt, { kind: "finished", result: receipt.result }),
 

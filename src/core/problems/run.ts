@@ -2,6 +2,7 @@ import type { Catalogue } from "./explanation.ts";
 
 export const runProblems = {
   issue_closed: { cause: "The issue was closed.", fix: "To go on, reopen it, then start the run again." },
+  issue_gone: { cause: "The issue was deleted or transferred.", fix: "To go on, hand over a new issue." },
   issue_adopted: {
     cause: "The issue became a sub-issue of another, and only an issue with no parent can be a target.",
     fix: "To go on with it alone, take it off its parent, then start the run again.",

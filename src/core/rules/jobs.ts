@@ -1,25 +1,24 @@
+import { fingerprint } from "../fingerprint.ts";
 import type { Input } from "../input.ts";
 import { candidates } from "../lookup.ts";
 import type { Target } from "../state.ts";
-import { noUsage } from "../usage.ts";
-import { attemptRules } from "./attempts.ts";
+import { outdated } from "../view.ts";
 import type { Ruling } from "./rule.ts";
 
-/** A job that cannot succeed must stop being due, and people must hear why. */
+/** A job that cannot succeed stops being due, and people hear why. It goes on where it was when a writer asks. */
 export function failJob(target: Target, { job, problem }: Input<"job.fail">): Ruling {
   switch (job.kind) {
-    case "attempt":
-      return attemptRules["attempt.end"](target, {
-        type: "attempt.end",
-        attempt: job.attempt,
-        ending: { kind: "failed", problem },
-        change: undefined,
-        usage: noUsage,
-      });
+    case "attempt": {
+      const attempt = target.attempts[job.attempt];
+      return attempt && !attempt.ending ? [{ type: "task.held", task: attempt.task, problem }] : "superseded";
+    }
     case "publish":
       return candidates(target).map(({ task }) => ({ type: "task.held", task, problem }));
-    case "mirror":
-      // It is how people hear, so it stays due, and each sweep tries it again.
-      return [];
+    case "mirror": {
+      // A comment is how people hear, so it stays due, and is tried at the pace of the retries until GitHub is back.
+      const [surface] = outdated(target);
+      if (!surface || surface.kind === "comment") return [];
+      return [{ type: "surface.refused", key: surface.key, fingerprint: fingerprint(surface), problem }];
+    }
   }
 }

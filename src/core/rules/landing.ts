@@ -16,10 +16,11 @@ export const landingRules = {
   "candidate.refuse"(target, { attempt, problem }): Ruling {
     const task = candidates(target).find(({ id }) => id === attempt)?.task;
     if (!task) return "superseded";
-    // A conflict is the agent's to rework. Anything else keeps the candidate, to land when a writer asks again.
-    return [
-      problem.code === "candidate_conflicts" ? { type: "task.reopened", task } : { type: "task.held", task, problem },
-    ];
+    const reopened: Fact = { type: "task.reopened", task };
+    const held: Fact = { type: "task.held", task, problem };
+    if (problem.code === "candidate_conflicts") return [reopened];
+    // A candidate that is still sound waits, and lands when a writer asks again.
+    return problem.code === "work_lost" || problem.code === "candidate_invalid" ? [reopened, held] : [held];
   },
 } satisfies Partial<Rules>;
 

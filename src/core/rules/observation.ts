@@ -3,7 +3,7 @@ import type { Input } from "../input.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
-import { moveBranch } from "./landing.ts";
+import { followDoneSet, moveBranch } from "./landing.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
 import { findSurfaces } from "./surfaces.ts";
@@ -20,20 +20,23 @@ export function locate(target: Target | undefined, { snapshot, watchingSince }: 
 }
 
 export const observationRules = {
-  snapshot(before, { snapshot, branch, since, watchingSince }): Ruling {
+  snapshot(before, { snapshot, branch, since, watchingSince }, now): Ruling {
     if (since < before.horizon) return "stale";
-    if (isBehind(snapshot, before.seen)) return "behind";
+    if (isBehind(before, snapshot, now)) return "behind";
     return [
       (target) => stop(target, snapshot),
+      (target) => (branch ? moveBranch(target, branch) : []),
+      followDoneSet,
       (target) => start(target, snapshot, watchingSince),
       (target) => markSeen(target, snapshot),
       (target) => findSurfaces(target, snapshot),
       whileRunning((target) => followBase(target, snapshot)),
-      whileRunning((target) => (branch ? moveBranch(target, branch) : [])),
       whileRunning((target) => addTasks(target, snapshot)),
       whileRunning((target) => readIssue(target, snapshot.issue)),
     ];
   },
+
+  "issue.lose": () => [whileRunning(() => [{ type: "run.stopped", problem: { code: "issue_gone" } }])],
 } satisfies Partial<Rules>;
 
 function whileRunning(step: (target: Target) => Fact[]): Step {

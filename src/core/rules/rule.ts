@@ -7,4 +7,4 @@ export type Step = Fact | ((target: Target) => Fact[]);
 
 export type Ruling = Step[] | Refusal;
 
-export type Rules = { [T in InputType]: (target: Target, input: Input<T>) => Ruling };
+export type Rules = { [T in InputType]: (target: Target, input: Input<T>, now: number) => Ruling };

@@ -2,7 +2,8 @@ import { hasLabel, labels } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
-import type { Running, Target } from "../state.ts";
+import type { Running, Target, Watermark } from "../state.ts";
+import { newEvents } from "./trigger.ts";
 
 /** What people did on GitHub that stops or ends a run. */
 export function stop(target: Target, snapshot: Snapshot): Fact[] {
@@ -18,7 +19,7 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
   const facts: Fact[] = closed ? [{ type: "pull_request.closed", pullRequest: closed.number }] : [];
   if (run.status !== "running") return facts;
 
-  const code = closed ? "pull_request_closed" : reasonToStop(run, snapshot);
+  const code = closed ? "pull_request_closed" : (reasonToStop(run, snapshot) ?? missedStop(run, snapshot, target.seen));
   return code ? [...facts, { type: "run.stopped", problem: { code } }] : facts;
 }
 
@@ -29,4 +30,12 @@ function reasonToStop({ operator }: Running, { issue, archived }: Snapshot): Pro
   if (!hasLabel(issue.labels, labels.agent.name)) return "label_removed";
   if (issue.assignees.length !== 1 || issue.assignees[0]?.id !== operator.id) return "operator_changed";
   return undefined;
+}
+
+const undone = { labelled: "label_removed", assigned: "operator_changed", closed: "issue_closed" } as const;
+
+/** A stop that was undone between two snapshots still counts, unless it was a writer who asked for the run again. */
+function missedStop({ operator }: Running, snapshot: Snapshot, seen: Watermark): ProblemCode | undefined {
+  const last = newEvents(snapshot, operator, seen).at(-1);
+  return last && (last.kind === "closed" || !last.byWriter) ? undone[last.kind] : undefined;
 }

@@ -20,8 +20,11 @@ function readText({ text: approved, dispute }: Issue, seen: IssueSeen, askedAt: 
   const print = fingerprint([title, body]);
   const seenBefore = dispute?.fingerprint === print;
   const approvedUntil = seenBefore && dispute.answered ? askedAt : askedAt - 1;
-  if (edits.every(({ at, byWriter }) => byWriter || at <= approvedUntil)) return [approval];
-  return seenBefore && !dispute.answered ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
+  const vouched = edits.every(({ at, byWriter }) => byWriter || at <= approvedUntil);
+  // A writer who ticks a box has not approved the rest, and a change that shows no edit is nobody's.
+  const waits = dispute?.answered === false;
+  if (vouched && !waits && (!approved || edits.length > 0)) return [approval];
+  return seenBefore && waits ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
 }
 
 function readComments(known: Issue, seen: IssueSeen): Fact[] {

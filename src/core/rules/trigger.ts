@@ -8,17 +8,27 @@ interface Trigger {
   askedAt: number;
 }
 
-/** The later of label and assignment, if it is a writer's act that is not yet accounted for. */
-export function findTrigger({ issue, archived }: Snapshot, seen: Watermark): Trigger | undefined {
+/** GitHub's reads catch up well within this. An event that is missing for longer was deleted, as with its label. */
+const longestLagMs = 30_000;
+
+/** Whom a run would be for, if the issue is in a state to have one. */
+export function operatorOf({ issue, archived }: Snapshot): Person | undefined {
   const [assignee, ...others] = issue.assignees;
   if (archived || !issue.open || issue.hasParent || !hasLabel(issue.labels, labels.agent.name)) return undefined;
-  if (!assignee?.writer || others.length > 0) return undefined;
+  return assignee?.writer && others.length === 0 ? { id: assignee.id, login: assignee.login } : undefined;
+}
 
-  const later = issue.events.findLast(({ kind, subject }) =>
-    sameName(subject, kind === "labelled" ? labels.agent.name : assignee.login),
-  );
-  if (!later?.byWriter || !isNew(later, seen)) return undefined;
-  return { operator: { id: assignee.id, login: assignee.login }, askedAt: later.at };
+/** The events that bear on this operator's run and are not yet accounted for, oldest first. */
+export function newEvents({ issue }: Snapshot, operator: Person, seen: Watermark): IssueEvent[] {
+  const subjects = { labelled: labels.agent.name, assigned: operator.login, closed: "" };
+  return issue.events.filter((event) => isNew(event, seen) && sameName(event.subject, subjects[event.kind]));
+}
+
+/** The later of label and assignment, if it is a writer's act that is not yet accounted for. */
+export function findTrigger(snapshot: Snapshot, seen: Watermark): Trigger | undefined {
+  const operator = operatorOf(snapshot);
+  const later = operator && newEvents(snapshot, operator, seen).at(-1);
+  return operator && later?.byWriter && later.kind !== "closed" ? { operator, askedAt: later.at } : undefined;
 }
 
 export function start(target: Target, snapshot: Snapshot, watchingSince: number): Fact[] {
@@ -36,8 +46,8 @@ export function markSeen(target: Target, { issue }: Snapshot): Fact[] {
 }
 
 /** GitHub's reads can trail its writes. A snapshot that lacks an event which an earlier one had is such a read. */
-export function isBehind({ issue }: Snapshot, seen: Watermark): boolean {
-  if (issue.events.some((event) => isNew(event, seen))) return false;
+export function isBehind({ seen, seenAt }: Target, { issue }: Snapshot, now: number): boolean {
+  if (now - seenAt > longestLagMs || issue.events.some((event) => isNew(event, seen))) return false;
   return seen.ids.some((id) => !issue.events.some((event) => event.id === id));
 }
 

@@ -30,7 +30,7 @@ export function problemComments(target: Target): Surface[] {
   const open = (run.status === "running" ? troubles(target) : []).map(
     ({ subject, problem, kept }): Surface => ({
       kind: "comment",
-      key: `problem:${subject}:${problem.code}`,
+      key: `problem:${subject}:${problem.code}:${target.runs}`,
       issue: place.number,
       body: { template: "problem", values: { operator: operatorOf(target), problem: explained(problem), kept } },
     }),
