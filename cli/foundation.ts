@@ -10,6 +10,7 @@ import { GitHub } from "../src/github/github.ts";
 import { createProbot } from "../src/github/probot.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { startRedis } from "../src/ledger/embedded-redis.ts";
+import { Grants } from "../src/ledger/grants.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
 import { Queues } from "../src/ledger/queues.ts";
 import { Repositories } from "../src/ledger/repositories.ts";
@@ -22,6 +23,7 @@ export interface Foundation extends Books {
   log: Logger;
   redisUrl: string;
   redis: Redis;
+  grants: Grants;
   probot: Probot;
   github: GitHub;
 }
@@ -44,7 +46,18 @@ export async function lay(config: Config, app: App, log: Logger, teardown: Teard
   await probot.ready();
 
   const ledger = new Ledger(redis, queues, log);
-  return { config, log, redisUrl, redis, queues, repositories, ledger, probot, github: new GitHub(probot, budget) };
+  return {
+    config,
+    log,
+    redisUrl,
+    redis,
+    queues,
+    repositories,
+    ledger,
+    grants: new Grants(redis),
+    probot,
+    github: new GitHub(probot, budget),
+  };
 }
 
 async function ownRedis(config: Config, teardown: Teardown): Promise<string> {

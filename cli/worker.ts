@@ -5,20 +5,17 @@ import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
 import { reconcileJob } from "../jobs/reconcile.ts";
 import { codex } from "../src/agents/codex/codex.ts";
-import { codexPrograms } from "../src/agents/codex/programs.ts";
 import { openArtifacts } from "../src/artifacts/artifacts.ts";
-import { localComputers } from "../src/computers/local/local-computers.ts";
 import { lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
-import { createGateway } from "../src/gateway/gateway.ts";
 import { RepositoryCache } from "../src/git/repository-cache.ts";
 import { connect } from "../src/ledger/connect.ts";
-import { Grants } from "../src/ledger/grants.ts";
 import { Signals } from "../src/ledger/signals.ts";
 import { type Handler, work } from "../src/ledger/workers.ts";
-import { listen } from "../src/server/listen.ts";
 import type { Services } from "../src/steps/services.ts";
 import type { Foundation } from "./foundation.ts";
+import { gatewayOf } from "./gateway.ts";
+import { openComputers } from "./open-computers.ts";
 import type { Teardown } from "./teardown.ts";
 
 const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
@@ -43,16 +40,10 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
 }
 
 async function equip(foundation: Foundation, teardown: Teardown): Promise<Services> {
-  const { config, redis, redisUrl, log } = foundation;
+  const { config, redisUrl, log } = foundation;
   const folder = (name: string): string => join(config.FACTORY_DATA, name);
 
-  const grants = new Grants(redis);
-  const provider = { baseUrl: config.OPENAI_BASE_URL, key: config.OPENAI_API_KEY, header: "authorization" };
-  const gateway = teardown.closing(await listen(createGateway({ grants, provider, log }), "127.0.0.1", 0));
-
-  const computers = teardown.closing(
-    localComputers({ folder: folder("computers"), gatewayPort: gateway.port, programs: codexPrograms() }),
-  );
+  const computers = await openComputers(config, gatewayOf(foundation), teardown);
   await computers.verify();
 
   const subscriber = await connect(redisUrl, log);
@@ -60,7 +51,6 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
 
   return {
     ...foundation,
-    grants,
     computers,
     agent: codex,
     signals: await Signals.listen(subscriber),

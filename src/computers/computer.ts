@@ -12,6 +12,8 @@ export const maxLineBytes = 16 * 1024 * 1024;
 export interface ComputerSpec {
   /** Deterministic, at most 63 of `[a-z0-9-]`. Creating a name again replaces the computer that had it. */
   name: string;
+  /** Whose it is, for an admin who looks at the server. Values are at most 63 of `[A-Za-z0-9._-]`. */
+  tags?: Readonly<Record<string, string>>;
   checkout: Checkout;
   /** Hosts that it may reach besides the gateway: `example.org` or `*.example.org`. */
   allowedHosts: readonly string[];

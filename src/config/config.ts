@@ -4,12 +4,27 @@ import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { Fault } from "../core/problem.ts";
+import { WorkerLabels } from "../core/route.ts";
 
 export type Environment = Record<string, string | undefined>;
 
 const openAi = "https://api.openai.com/v1";
 
 const Url = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" });
+
+const Port = z.coerce.number("must be a number").int().min(0).max(65_535);
+
+const List = z.string().transform((text) =>
+  text
+    .toLowerCase()
+    .split(/\s*,\s*/)
+    .filter(Boolean),
+);
+
+const Allowance = z
+  .string()
+  .regex(/^[\w-]+ *= *[1-9]\d*$/, "must be a list such as acme=20,globex=2")
+  .transform((text) => ({ organisation: text.replace(/ *=.*/, ""), limit: Number(text.replace(/.*=/, "")) }));
 
 function count(fallback: number, most = Number.MAX_SAFE_INTEGER): z.ZodDefault<z.ZodCoercedNumber> {
   return z.coerce.number("must be a number").int().min(1).max(most).default(fallback);
@@ -24,18 +39,39 @@ export const Variables = z.object({
   WEBHOOK_PROXY_URL: Url.optional(),
   GITHUB_API_URL: Url.default("https://api.github.com"),
   HOST: z.string().default("127.0.0.1"),
-  PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
+  PORT: Port.default(3000),
   REDIS_URL: z
     .string()
     .regex(/^(rediss?:\/\/|\/)/, "must be a redis:// or rediss:// address, or a socket's path")
     .optional(),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: Url.default(openAi),
+  OPENAI_AUTH_HEADER: z
+    .string()
+    .regex(/^[\w-]+$/, "must be a header's name, such as api-key")
+    .toLowerCase()
+    .default("authorization"),
+  OPEN_SANDBOX_URL: Url.optional(),
+  OPEN_SANDBOX_API_KEY: z.string().optional(),
   LOG_LEVEL: z.enum(["trace", "debug", "info", "warn", "error", "silent"]).default("info"),
   FACTORY_DATA: z.string().default(join(homedir(), ".factory")),
   FACTORY_MODEL: z.string().default("gpt-6.3-astra"),
   FACTORY_EFFORT: z.enum(["minimal", "low", "medium", "high", "xhigh"]).default("medium"),
+  FACTORY_IMAGE: z.string().default("factory-codex"),
+  FACTORY_COMPUTER_CPUS: count(2),
+  FACTORY_COMPUTER_MEMORY_MB: count(4096),
+  FACTORY_GATEWAY_URL: Url.optional(),
+  FACTORY_GATEWAY_HOST: z.string().default("127.0.0.1"),
+  FACTORY_GATEWAY_PORT: Port.default(0),
+  FACTORY_WORKER_LABELS: List.pipe(WorkerLabels).default([]),
   FACTORY_ATTEMPTS_AT_ONCE: count(10, 100),
+  FACTORY_COMPUTERS: count(10),
+  FACTORY_COMPUTERS_PER_ORG: count(10),
+  FACTORY_COMPUTERS_BY_ORG: List.pipe(z.array(Allowance)).default([]),
+  FACTORY_TARGETS_PER_REPOSITORY: count(20),
+  FACTORY_START_SECONDS: count(60, 86_400),
+  FACTORY_STALL_SECONDS: count(300, 86_400),
+  FACTORY_KEEP_SECONDS: z.coerce.number("must be a number").int().min(0).max(43_200).default(3600),
   FACTORY_ATTEMPT_SECONDS: count(7200, 86_400),
   FACTORY_ATTEMPT_TOKENS: count(50_000_000),
   FACTORY_WRITES_PER_MINUTE: count(75),
