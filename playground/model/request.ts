@@ -23,6 +23,7 @@ export const RequestBody = z.looseObject({
   stream: z.literal(true),
   instructions: z.string().optional(),
   input: z.array(Item).refine(answersEveryCall, "No tool output found for a tool call."),
+  tools: z.array(z.looseObject({ type: z.string(), name: z.string().optional() })).optional(),
   text: z.looseObject({ format: Format.optional() }).optional(),
   max_output_tokens: z.int().min(16).optional(),
 });

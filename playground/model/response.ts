@@ -1,4 +1,5 @@
 import type { SSEStreamingApi } from "hono/streaming";
+import { commandCall } from "./command-call.ts";
 import type { RequestBody } from "./request.ts";
 import type { Cue } from "./script.ts";
 
@@ -13,16 +14,14 @@ export async function streamResponse(stream: SSEStreamingApi, body: RequestBody,
   await send("response.created", { response: { ...response, status: "in_progress", output: [] } });
   for (const pause of cue.pauses) await pause();
 
-  const item = itemOf(cue);
+  const item = itemOf(body, cue);
   await send("response.output_item.done", { output_index: 0, item });
   const usage = usageOf(tokensIn(body.input), tokensIn(item));
   await send("response.completed", { response: { ...response, status: "completed", output: [item], usage } });
 }
 
-function itemOf({ id, reply }: Cue): object {
-  if (reply.kind === "code") {
-    return { type: "custom_tool_call", id: `ctc_${id}`, call_id: `call_${id}`, name: "exec", input: reply.source };
-  }
+function itemOf(body: RequestBody, { id, reply }: Cue): object {
+  if (reply.kind === "command") return commandCall(body, id, reply.command);
   const content = reply.kind === "message" ? [{ type: "output_text", text: reply.text, annotations: [] }] : [];
   return { type: "message", id: `msg_${id}`, role: "assistant", status: "completed", content };
 }

@@ -20,10 +20,20 @@ export interface ModelRequest {
   at: number;
 }
 
-export async function startModel(): Promise<ScriptedModel> {
+/** How a provider wants to be called. */
+export interface Entrance {
+  /** What its base URL has after the host. A query in it must come with every request. */
+  base: string;
+  /** The header that carries the key. Null for a server that has no key, and refuses one. */
+  header: string | null;
+}
+
+export async function startModel(
+  entrance: Entrance = { base: "/v1", header: "authorization" },
+): Promise<ScriptedModel> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  return new ScriptedModel(server);
+  return new ScriptedModel(server, entrance);
 }
 
 /** A Responses API that plays scripts, one for each conversation. */
@@ -35,16 +45,21 @@ export class ScriptedModel {
   readonly unscripted: ModelRequest[] = [];
 
   readonly #server: Server;
+  readonly #keyHeader: string | null;
   readonly #arrivals = new EventEmitter().setMaxListeners(0);
   readonly #queued: Script[] = [];
   readonly #matched: Array<{ match: string | RegExp; script: Script }> = [];
   readonly #playing = new Map<string, Script>();
   #otherwise: (prompt: string) => readonly Step[] = () => [];
 
-  constructor(server: Server) {
-    const app = new Hono().post("/v1/responses", (context) => this.#respond(context));
+  constructor(server: Server, { base, header }: Entrance) {
+    this.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
+    this.#keyHeader = header;
+    const { pathname, search } = new URL(this.url);
+    const app = new Hono().post(`${pathname}/responses`, (context) =>
+      new URL(context.req.url).search === search ? this.#respond(context) : context.notFound(),
+    );
     this.#server = server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-    this.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   }
 
   /** Queues the script of one more conversation. */
@@ -84,7 +99,7 @@ export class ScriptedModel {
   async #respond(context: Context): Promise<Response> {
     const at = performance.now();
     const headers = context.req.header();
-    if (headers.authorization !== `Bearer ${this.key}`) {
+    if (!this.#admits(headers)) {
       return context.json(apiError("Incorrect API key provided.", "invalid_api_key"), 401);
     }
     const { data: body, error } = RequestBody.safeParse(await context.req.json().catch(() => undefined));
@@ -102,6 +117,11 @@ export class ScriptedModel {
     if (cue.reply.kind !== "refusal") return streamSSE(context, (stream) => streamResponse(stream, body, cue));
     for (const pause of cue.pauses) await pause();
     return Response.json(cue.reply.body, { status: cue.reply.status });
+  }
+
+  #admits(headers: Record<string, string>): boolean {
+    if (this.#keyHeader === "authorization") return headers.authorization === `Bearer ${this.key}`;
+    return !headers.authorization && (this.#keyHeader === null || headers[this.#keyHeader] === this.key);
   }
 
   #scriptOf({ headers, body }: ModelRequest): Script {

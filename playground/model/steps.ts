@@ -6,23 +6,16 @@ import type { DeliveryResult } from "../../src/core/result.ts";
 export type Step = Reply | { kind: "pause"; wait(): Promise<unknown> };
 
 export type Reply =
-  | { kind: "code"; source: string }
+  | { kind: "command"; command: string }
   | { kind: "message"; text: string }
   | { kind: "refusal"; status: number; body: unknown };
 
-const oneDayMs: number = 24 * 60 * 60 * 1000;
-
-/** Runs a bash command. The next request comes when it has ended, or sooner if a steer arrives. */
+/**
+ * Runs a bash command. The next request comes when it has ended, or sooner if a steer arrives.
+ * Outside code mode, Codex waits for it for 30 seconds at most.
+ */
 export function run(command: string): Step {
-  const source = `// @exec: {"yield_time_ms": ${oneDayMs}}
-let result = await tools.exec_command({ cmd: ${JSON.stringify(command)} });
-let output = result.output;
-while (result.session_id !== undefined) {
-  result = await tools.write_stdin({ session_id: result.session_id });
-  output += result.output;
-}
-text(output + "\\nExit code: " + result.exit_code);`;
-  return { kind: "code", source };
+  return { kind: "command", command };
 }
 
 export function write(path: string, content: string): Step {

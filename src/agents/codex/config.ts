@@ -13,8 +13,13 @@ export interface CodexSettings {
 /** The text of `config.toml`. It trusts no project, so a repository's own `.codex` is ignored. */
 export function codexConfig({ baseUrl, model, effort }: CodexSettings): string {
   return stringify({
-    model,
+    // Codex would see through a router's `vendor/model`, and use a wire format that is OpenAI's own.
+    // With a name that it does not know it offers plain functions. The gateway puts the real name back.
+    model: model.replaceAll("/", "-"),
     model_reasoning_effort: effort,
+    // Nobody reads summaries or answers questions, and some providers refuse a request for either.
+    model_reasoning_summary: "none",
+    tools: { experimental_request_user_input: { enabled: false } },
     model_provider: "factory",
     // The computer is the sandbox.
     approval_policy: "never",

@@ -30,7 +30,7 @@ const Item = z.discriminatedUnion("type", [
   z.looseObject({ type: z.enum(["reasoning", "configuration_update"]) }),
 ]);
 
-/** Fields that are not named here, such as `model`, `store` and `service_tier`, are dropped. */
+/** Fields that are not named here, such as `model`, `store`, `service_tier` and `client_metadata`, are dropped. */
 const ModelRequest = z.object({
   stream: z.literal(true),
   input: z.union([z.string(), z.array(Item)]),
@@ -43,7 +43,6 @@ const ModelRequest = z.object({
   include: z.array(z.string()).nullish(),
   max_output_tokens: z.int().min(leastOutput).nullish(),
   prompt_cache_key: z.string().optional(),
-  client_metadata: z.record(z.string(), z.string()).optional(),
   // Dropping these would change what the request means, so they are refused.
   previous_response_id: absent,
   conversation: absent,
