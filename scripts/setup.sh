@@ -13,6 +13,13 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else have sudo && sudo "$@"; fi
 }
 
+apt_install() {
+  # One broken source must not stop packages that come from another.
+  [ -n "${apt_updated:-}" ] || as_root apt-get update -qq || true
+  apt_updated=yes
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
 install_packages() {
   stamp=node_modules/.installed-lock
   if cmp -s package-lock.json "$stamp" && [ -e node_modules/.bin/tsc ]; then return; fi
@@ -39,10 +46,7 @@ install_programs() {
 
   if have apt-get; then
     say "installing$missing"
-    # One broken source must not stop packages that come from another.
-    as_root apt-get update -qq || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing ||
-      fail "could not install them. As root, run: apt-get install$missing"
+    apt_install $missing || fail "could not install them. As root, run: apt-get install$missing"
   elif have dnf; then
     missing=$(missing_packages redis)
     say "installing$missing"
@@ -50,6 +54,17 @@ install_programs() {
   else
     fail "install these with your system's package manager, then run this again:$missing"
   fi
+}
+
+# Agents read GitHub with it. Factory runs without it and not every system packages it, so it is tried once.
+install_gh() {
+  stamp=node_modules/.no-gh
+  if have gh || [ -e "$stamp" ] || ! { have apt-get || have dnf; }; then return; fi
+
+  say "installing gh"
+  if have apt-get; then apt_install gh && return; else as_root dnf install -y -q gh && return; fi
+  say "could not install gh. Agents cannot read GitHub until you do: https://cli.github.com"
+  touch "$stamp"
 }
 
 build() {
@@ -67,4 +82,5 @@ build() {
 
 install_packages
 install_programs
+install_gh
 build

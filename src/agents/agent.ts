@@ -16,6 +16,8 @@ export interface Brief {
   effort: string;
   /** The attempt's gateway token. */
   token: string;
+  /** `owner/name`, which `gh api` puts in place of `{owner}/{repo}`. */
+  repository?: string;
   /** Ends the conversation's events. It does not end the agent: `computer.halt()` does. */
   signal: AbortSignal;
 }

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { Logger } from "pino";
+import { ghApiHost } from "../agents/gh.ts";
 import { Fault } from "../core/problem.ts";
 import type { Provider } from "../core/provider.ts";
 import type { Grants } from "../ledger/grants.ts";
@@ -12,6 +13,8 @@ export interface GatewayParts {
   grants: Grants;
   provider: Provider;
   log: Logger;
+  /** Answers what `gh` asks for. Without it, computers cannot read GitHub. */
+  github?: Hono;
   /** How long the provider may take to send its headers. A minute by default. */
   headersTimeoutMs?: number;
 }
@@ -19,8 +22,12 @@ export interface GatewayParts {
 const maxRequestBytes: number = 32 * 1024 * 1024;
 
 /** The one service that a computer may call. All its state is in Redis, so any process can serve it. */
-export function createGateway({ grants, provider, log, headersTimeoutMs = 60_000 }: GatewayParts): Hono {
+export function createGateway({ grants, provider, log, github, headersTimeoutMs = 60_000 }: GatewayParts): Hono {
   const gateway = new Hono();
+
+  gateway.use(async ({ req }, next) =>
+    github && new URL(req.url).host === ghApiHost ? github.fetch(req.raw) : next(),
+  );
 
   gateway.post(
     "/v1/responses",

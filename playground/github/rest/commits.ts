@@ -17,6 +17,14 @@ export const commitRoutes = new Hono<Env>()
     const commits = await log(repository.git, found(await resolve(repository, sha)), "--", ...(path ? [path] : []));
     return c.json(pageOf(c, commits).map((commit) => commitShape(c.var.hub, commit)));
   })
+  .get("/commits/:sha/branches-where-head", async (c) => {
+    const repository = repositoryOf(c, "contents");
+    const sha = await commitOf(repository, c.req.param("sha"));
+    const branches: Shape<"branch-short">[] = [...repository.git.refs]
+      .filter(([ref, head]) => ref.startsWith("refs/heads/") && head === sha)
+      .map(([ref]) => ({ name: ref.slice("refs/heads/".length), commit: { sha }, protected: false }));
+    return c.json(branches);
+  })
   .get("/commits/:ref{.+}", async (c) => {
     const repository = repositoryOf(c, "contents");
     const { git } = repository;

@@ -21,7 +21,11 @@ export function pullShape(hub: Hub, pullRequest: PullRequest): Shape<"pull-reque
     user: accountShape(hub, pullRequest.author),
     labels: pullRequest.labels.map(labelShape),
     assignees: pullRequest.assignees.map((account) => accountShape(hub, account)),
-    head: { ...pull.head, ...home, label: `${repository.owner.login}:${pull.head.ref}` },
+    head: forkedHead(hub, pullRequest) ?? {
+      ...pull.head,
+      ...home,
+      label: `${repository.owner.login}:${pull.head.ref}`,
+    },
     base: { ...pull.base, ...home, label: `${repository.owner.login}:${pull.base.ref}` },
     merged: pull.merge !== null,
     merged_at: pull.merge?.at ?? null,
@@ -31,6 +35,15 @@ export function pullShape(hub: Hub, pullRequest: PullRequest): Shape<"pull-reque
     updated_at: pullRequest.updatedAt,
     closed_at: pullRequest.closedAt,
   };
+}
+
+/** A head named `login:branch` is in that person's fork. */
+function forkedHead(hub: Hub, { repository, pull }: PullRequest): Shape<"pull-request">["head"] {
+  const [login = "", ref] = pull.head.ref.split(":");
+  const owner = hub.store.account(login);
+  if (!ref || !owner) return undefined;
+  const repo = { ...repositoryShape(hub, { ...repository, id: repository.id + owner.id, owner }), fork: true };
+  return { ref, sha: pull.head.sha, label: pull.head.ref, repo, user: accountShape(hub, owner) };
 }
 
 export function reviewShape(hub: Hub, review: Review): Shape<"pull-request-review"> {

@@ -1,6 +1,7 @@
 import { type Computer, type Process, places } from "../../computers/computer.ts";
 import { Fault } from "../../core/problem.ts";
 import type { Agent, AgentEvent, Brief, Conversation, Message } from "../agent.ts";
+import { ghEnvironment, wrapGh } from "../gh.ts";
 import { codexConfig, tokenVariable } from "./config.ts";
 import { readLine } from "./protocol.ts";
 import { Thread } from "./thread.ts";
@@ -17,6 +18,7 @@ const handshake: readonly object[] = [
 // One command configures and starts Codex, since each call to a computer is a round trip.
 const command: string = `
 command -v codex > /dev/null || { echo '{"method":"missing"}'; exit 127; }
+${wrapGh}
 mkdir -p "$CODEX_HOME" && printf %s "$FACTORY_CODEX_CONFIG" > "$CODEX_HOME/config.toml" &&
 exec codex app-server --strict-config`;
 
@@ -29,6 +31,7 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
       effort: brief.effort,
     }),
     [tokenVariable]: brief.token,
+    ...ghEnvironment(computer.gatewayUrl, brief),
   });
   const { threadId, offset } = await openThread(server, brief.signal);
   const thread = new Thread();
