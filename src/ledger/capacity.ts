@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import type { Job } from "../core/job.ts";
 
 export interface Limit {
   scope: string;
@@ -103,7 +104,7 @@ return { redis.call("ZSCORE", leases, id) and 1 or 0, woken }`;
  * First come, first served leases on computers. A waiter is granted its lease as soon as it fits, and whoever
  * made the room is given its `holder`, to enqueue its job. One that never turns up lapses like any other.
  */
-export class Capacity<T> {
+export class Capacity<T = Job> {
   readonly #redis: Redis;
 
   constructor(redis: Redis) {
