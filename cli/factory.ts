@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import { constants } from "node:os";
 import { Command } from "commander";
+import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { Teardown } from "./teardown.ts";
 
@@ -19,20 +21,76 @@ function fail(error: unknown): Promise<never> {
   return exit(1);
 }
 
+async function configure(): Promise<Config> {
+  const { readConfig, readEnvironment } = await import("../src/config/config.ts");
+  return readConfig(readEnvironment());
+}
+
+/** For a command that stays up, a signal is the proper way to end. Any other is cut short by it. */
+let staysUp = false;
+
+async function run(role: "start" | "serve" | "worker"): Promise<void> {
+  staysUp = true;
+  const [config, { pino }, roles] = await Promise.all([configure(), import("pino"), import("./start.ts")]);
+  await roles[role](config, pino({ level: config.LOG_LEVEL }), teardown);
+}
+
 // Each command loads only what it needs.
 const program = new Command("factory").description("Label an issue, get a pull request.");
 
 program
   .command("start")
   .description("run the server and a worker")
+  .action(() => run("start"));
+
+program
+  .command("serve")
+  .description("take webhooks, and leave the jobs to workers (needs REDIS_URL)")
+  .action(() => run("serve"));
+
+program
+  .command("worker")
+  .description("run jobs, with a gateway for their computers (needs REDIS_URL and an App)")
+  .action(() => run("worker"));
+
+program
+  .command("doctor")
+  .description("check the App, Redis, git, a real computer and one real tool call by the model")
   .action(async () => {
-    const [{ pino }, { readConfig, readEnvironment }, { start }] = await Promise.all([
-      import("pino"),
-      import("../src/config/config.ts"),
-      import("./start.ts"),
-    ]);
-    const config = readConfig(readEnvironment());
-    await start(config, pino({ level: config.LOG_LEVEL }), teardown);
+    const { doctor } = await import("./doctor/doctor.ts");
+    await exit((await doctor(await configure(), teardown)) ? 0 : 1);
+  });
+
+const computers = program.command("computers").description("inspect and remove computers");
+
+computers
+  .command("list")
+  .description("print the name of each computer, working or kept")
+  .action(async () => {
+    const { list } = await import("./computers.ts");
+    await list(await configure(), teardown);
+    await exit(0);
+  });
+
+computers
+  .command("exec")
+  .description("run a command in a computer's workspace, and exit with its code")
+  .usage("<name> -- <command...>")
+  .argument("<name>", "the computer")
+  .argument("<command...>", "a program and its arguments; for a pipeline, use bash -c")
+  .action(async (name: string, command: string[]) => {
+    const { exec } = await import("./computers.ts");
+    await exit(await exec(await configure(), name, command, teardown));
+  });
+
+computers
+  .command("remove")
+  .description("end a computer's processes and delete its files")
+  .argument("<name>", "the computer")
+  .action(async (name: string) => {
+    const { remove } = await import("./computers.ts");
+    await remove(await configure(), name, teardown);
+    await exit(0);
   });
 
 program
@@ -40,12 +98,15 @@ program
   .description("try Factory against a stand-in GitHub, with no account")
   .option("--serve", "stay up, and print one line of JSON that says how to reach it")
   .action(async ({ serve }: { serve?: boolean }) => {
+    staysUp = Boolean(serve);
     const { play, serve: stayUp } = await import("../playground/playground.ts");
     if (serve) return stayUp(teardown);
     await exit((await play(teardown)) ? 0 : 1);
   });
 
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => exit(0));
+for (const signal of ["SIGINT", "SIGTERM"] as const) {
+  process.on(signal, () => exit(staysUp ? 0 : 128 + constants.signals[signal]));
+}
 process.on("uncaughtException", fail);
 
 await program.parseAsync().catch(fail);

@@ -20,6 +20,8 @@ import type { Teardown } from "./teardown.ts";
 /** What the server and the worker both stand on. */
 export interface Foundation extends Books {
   config: Config;
+  /** The App's id. It marks the deployment's computers on a server that others may share. */
+  deployment: string;
   log: Logger;
   redisUrl: string;
   redis: Redis;
@@ -48,6 +50,7 @@ export async function lay(config: Config, app: App, log: Logger, teardown: Teard
   const ledger = new Ledger(redis, queues, log);
   return {
     config,
+    deployment: `${app.id}`,
     log,
     redisUrl,
     redis,

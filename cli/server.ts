@@ -1,5 +1,6 @@
 import { Fault } from "../src/core/problem.ts";
 import { handleWebhooks } from "../src/server/handlers.ts";
+import { healthRoutes } from "../src/server/health.ts";
 import { listen } from "../src/server/listen.ts";
 import { webhookPath, webhookRoutes } from "../src/server/webhooks.ts";
 import type { Foundation } from "./foundation.ts";
@@ -7,9 +8,10 @@ import type { Teardown } from "./teardown.ts";
 
 /** Takes webhooks. Returns the address at which it does. */
 export async function startServer(foundation: Foundation, teardown: Teardown): Promise<string> {
-  const { config, probot, github, log } = foundation;
+  const { config, probot, github, redis, log } = foundation;
   handleWebhooks(probot, foundation, await github.botLogin());
-  const { port } = teardown.closing(await listen(webhookRoutes(probot), config.HOST, config.PORT));
+  const routes = webhookRoutes(probot).route("/", healthRoutes(redis));
+  const { port } = teardown.closing(await listen(routes, config.HOST, config.PORT));
   const url = `http://${config.HOST.includes(":") ? `[${config.HOST}]` : config.HOST}:${port}${webhookPath}`;
 
   if (config.WEBHOOK_PROXY_URL) {

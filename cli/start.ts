@@ -1,7 +1,9 @@
 import type { Logger } from "pino";
 import { type App, readApp, storeApp } from "../src/config/app.ts";
 import { type Config, webUrlOf } from "../src/config/config.ts";
+import { Fault } from "../src/core/problem.ts";
 import { createApp } from "../src/server/setup/create-app.ts";
+import { existingApp } from "./existing-app.ts";
 import { lay } from "./foundation.ts";
 import { startServer } from "./server.ts";
 import type { Teardown } from "./teardown.ts";
@@ -14,6 +16,21 @@ export async function start(config: Config, log: Logger, teardown: Teardown): Pr
   await startWorker(foundation, teardown);
   log.info({ url }, "Factory is ready");
   return url;
+}
+
+export async function serve(config: Config, log: Logger, teardown: Teardown): Promise<void> {
+  if (!config.REDIS_URL) throw new Fault("redis_url_missing");
+  const foundation = await lay(config, await findApp(config, log), log, teardown);
+  log.info({ url: await startServer(foundation, teardown) }, "Factory is ready");
+}
+
+export async function worker(config: Config, log: Logger, teardown: Teardown): Promise<void> {
+  if (!config.REDIS_URL) throw new Fault("redis_url_missing");
+  const foundation = await lay(config, await existingApp(config), log, teardown);
+  // With bad credentials a worker would take jobs only to fail them.
+  await foundation.github.botLogin();
+  await startWorker(foundation, teardown);
+  log.info("Factory is ready");
 }
 
 /** With no App yet, waits for the admin to create one. */

@@ -6,11 +6,16 @@ import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { Teardown } from "../../cli/teardown.ts";
 import { buildScenery } from "../../playground/scenery.ts";
+import { startRedis } from "../../src/ledger/embedded-redis.ts";
 import { packaged } from "../../src/text/packaged.ts";
 import { inspect } from "../support/inspect.ts";
 
+type Settings = Record<string, string | undefined>;
+
+export const noApp = { APP_ID: undefined, PRIVATE_KEY: undefined, WEBHOOK_SECRET: undefined };
+
 /** Runs the built `factory` command until the test ends, with no environment but `env` and the PATH. */
-export function factory(args: string[], cwd: string, env: Record<string, string | undefined>) {
+export function factory(args: string[], cwd: string, env: Settings) {
   const child = execa(process.execPath, [packaged("dist/cli/factory.js"), ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
@@ -50,15 +55,22 @@ export async function emptyFolder() {
   return folder;
 }
 
-/** The scenery, until the test ends, and a way to run `factory start` in it. */
+/** The scenery, until the test ends, and ways to run `factory` in it. */
 export async function surroundings() {
   const teardown = new Teardown();
   onTestFinished(() => teardown.run());
   const scenery = await buildScenery(teardown);
   const { github, folder, env } = scenery;
+  const command = (args: string[], settings: Settings = {}) => factory(args, folder, { ...env, ...settings });
   return {
     ...scenery,
     github: Object.assign(github, inspect(github, folder)),
-    start: (settings: Record<string, string | undefined> = {}) => factory(["start"], folder, { ...env, ...settings }),
+    command,
+    start: (settings?: Settings) => command(["start"], settings),
+    async startRedis() {
+      const redis = await startRedis(join(folder, "redis"));
+      teardown.add(redis.stop);
+      return redis;
+    },
   };
 }

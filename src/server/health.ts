@@ -1,0 +1,18 @@
+import { setTimeout } from "node:timers/promises";
+import { Hono } from "hono";
+import type { Redis } from "ioredis";
+
+/** A Redis that hangs keeps its connection open, so only silence gives it away. */
+const patienceMs = 1000;
+
+export function healthRoutes(redis: Redis): Hono {
+  return new Hono().get("/healthz", async (context) =>
+    (await answers(redis)) ? context.text("ok") : context.text("Redis cannot be reached.", 503),
+  );
+}
+
+async function answers(redis: Redis): Promise<boolean> {
+  if (redis.status !== "ready") return false;
+  const pong = await Promise.race([redis.ping().catch(() => ""), setTimeout(patienceMs, "", { ref: false })]);
+  return pong === "PONG";
+}

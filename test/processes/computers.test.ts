@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { approve, run } from "../../playground/model/steps.ts";
+import { untilDiscovered } from "../../playground/stage.ts";
+import { surroundings } from "./command.ts";
+
+/** A running Factory whose agent has written `draft.txt`, and waits for a file named `go`. */
+async function withAgentAtWork() {
+  const scenery = await surroundings();
+  const { start, command, github, model, maintainer } = scenery;
+  model.script(run("echo draft > draft.txt"), run("until [ -e go ]; do sleep 0.05; done"), approve("Drafted."));
+  const running = start();
+  github.deliverTo(await running.webhookUrl());
+  await untilDiscovered(scenery);
+  const issue = await maintainer.delegates({ title: "Draft something" });
+  await model.asked(2);
+
+  const computers = (...args: string[]) => command(["computers", ...args]).child;
+  const { stdout: name } = await computers("list");
+  return { ...scenery, running, issue, computers, name };
+}
+
+test("exec runs beside a working agent, and leaves it working", async () => {
+  const { computers, name, github, issue, until } = await withAgentAtWork();
+  const exec = (...words: string[]) => computers("exec", name, "--", ...words);
+
+  expect(await exec("cat", "draft.txt")).toMatchObject({ exitCode: 0, stdout: "draft" });
+  expect(await exec("printf", "%s|", "it's $HOME", "--help")).toMatchObject({ stdout: "it's $HOME|--help|" });
+  await exec("touch", "go");
+
+  await until(() => github.status(issue)?.includes("ready for review"));
+  expect(github.pullRequests()).toMatchObject([{ files: ["draft.txt", "go"] }]);
+});
+
+test("with Factory stopped, a computer can be inspected, interrupted and removed", async () => {
+  const { command, computers, name, running, folder } = await withAgentAtWork();
+  await running.stop();
+
+  expect(await computers("exec", name, "--", "bash", "-c", "exit 7")).toMatchObject({ exitCode: 7 });
+
+  const sleeping = command(["computers", "exec", name, "--", "bash", "-c", "touch began; sleep 60"]);
+  await expect
+    .poll(() => existsSync(`${folder}/data/computers/${name}/workspace/began`), { timeout: 30_000 })
+    .toBe(true);
+  expect(await sleeping.stop()).toMatchObject({ exitCode: 143 });
+
+  expect(await computers("remove", name)).toMatchObject({ exitCode: 0, stdout: `Removed ${name}` });
+  expect(await computers("list")).toMatchObject({ exitCode: 0, stdout: "" });
+});
+
+test.for([[["remove", "no-such"]], [["remove", "../redis"]], [["exec", "no-such", "--", "true"]]])(
+  "computers %j names the remedy",
+  async ([args = []]) => {
+    const { command } = await surroundings();
+
+    const { exitCode, stderr } = await command(["computers", ...args]).child;
+
+    expect(exitCode).toBe(1);
+    expect(stderr).toMatch(/^There is no computer of that name\.\n.*\n`factory computers list`/);
+  },
+);
