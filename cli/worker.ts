@@ -1,18 +1,22 @@
 import { join } from "node:path";
 import { attemptJob } from "../jobs/attempt.ts";
+import { commandJob } from "../jobs/command.ts";
 import { discoveryJob, sweepEveryMs } from "../jobs/discovery.ts";
 import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
 import { reconcileJob } from "../jobs/reconcile.ts";
+import { timerJob } from "../jobs/timer.ts";
 import { codex } from "../src/agents/codex/codex.ts";
 import { openArtifacts } from "../src/artifacts/artifacts.ts";
 import { lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
 import { RepositoryCache } from "../src/git/repository-cache.ts";
+import { Capacity } from "../src/ledger/capacity.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { Signals } from "../src/ledger/signals.ts";
 import { type Handler, work } from "../src/ledger/workers.ts";
 import type { Services } from "../src/steps/services.ts";
+import { sweepComputers } from "../src/steps/sweep-computers.ts";
 import type { Foundation } from "./foundation.ts";
 import { gatewayOf } from "./gateway.ts";
 import { openComputers } from "./open-computers.ts";
@@ -21,9 +25,11 @@ import type { Teardown } from "./teardown.ts";
 const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
   discovery: discoveryJob,
   reconcile: reconcileJob,
+  command: commandJob,
   attempt: attemptJob,
   publish: publishJob,
   mirror: mirrorJob,
+  timer: timerJob,
 };
 
 /** Runs every kind of job, with a gateway for its computers. */
@@ -34,6 +40,13 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
   const services = await equip(foundation, teardown);
   const workers = Object.values(jobs).map((job) => work<JobKind>(job(services), redis, ledger, log));
   teardown.add(() => Promise.all(workers.map((worker) => worker.close())));
+
+  // Not a job, since a local computer can be seen only by the worker that has it.
+  const tidy = (): Promise<void> =>
+    sweepComputers(services).catch((err) => log.warn({ err }, "Could not sweep the computers"));
+  const tidying = setInterval(tidy, sweepEveryMs);
+  teardown.add(() => clearInterval(tidying));
+  await tidy();
 
   await queues.add({ kind: "discovery" });
   await queues.repeat({ kind: "discovery" }, sweepEveryMs);
@@ -53,6 +66,7 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
     ...foundation,
     computers,
     agent: codex,
+    capacity: new Capacity(foundation.redis),
     signals: await Signals.listen(subscriber),
     cache: new RepositoryCache(folder("repositories"), { env: config.gitEnvironment }),
     artifacts: openArtifacts(folder("artifacts")),

@@ -1,28 +1,38 @@
-import { isDue } from "../src/core/due.ts";
+import { liveAttempts } from "../src/core/lookup.ts";
+import { routesOfWorker } from "../src/core/route.ts";
+import type { Attempt, Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
 import { runAgent } from "../src/steps/run-agent.ts";
 import type { Services } from "../src/steps/services.ts";
 import { once } from "../src/steps/shelf.ts";
+import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
 export function attemptJob(services: Services): Handler<"attempt"> {
-  const { ledger, artifacts, computers, grants, config } = services;
+  const { ledger, artifacts, computers, grants, agent, config } = services;
+
+  async function carryOut(target: Target, attempt: Attempt, signal: AbortSignal): Promise<void> {
+    const { id } = attempt;
+    const outcome = await once(artifacts, id, "outcome.json", async () => {
+      const ending = await once(artifacts, id, "ending.json", () => runAgent(services, target, attempt, signal));
+      return keepWork(services, (await ledger.read(target.id)) ?? target, id, ending);
+    });
+    await ledger.apply(target.id, { type: "attempt.end", attempt: id, ...outcome, usage: await grants.used(id) });
+    if (!outcome.keptUntil) await (await computers.open(id))?.release();
+  }
+
   return {
     kind: "attempt",
     concurrency: config.FACTORY_ATTEMPTS_AT_ONCE,
+    routes: routesOfWorker(agent.name, config.FACTORY_WORKER_LABELS),
     async run(job, signal): Promise<void> {
-      const { target: targetId, attempt: id } = job;
-      const target = await ledger.read(targetId);
-      const attempt = target?.attempts[id];
-      if (!target || !attempt || !isDue(target, job)) return;
-
-      const outcome = await once(artifacts, id, "outcome.json", async () => {
-        const ending = await once(artifacts, id, "ending.json", () => runAgent(services, target, attempt, signal));
-        return keepWork(services, (await ledger.read(targetId)) ?? target, id, ending);
-      });
-      await ledger.apply(targetId, { type: "attempt.end", attempt: id, ...outcome, usage: await grants.used(id) });
-      await (await computers.open(id))?.release();
+      const target = await ledger.read(job.target);
+      const attempt = target && liveAttempts(target).find(({ id }) => id === job.attempt);
+      if (!target || !attempt) return giveUpSlot(services, job);
+      await inSlot(services, { job, place: target.place, rank: attempt.queuedAt }, () =>
+        carryOut(target, attempt, signal),
+      );
     },
   };
 }

@@ -3,11 +3,12 @@ import {
   type Installed,
   listChangedIssues,
   listInstallations,
+  listNewComments,
   listRepositories,
   withChanges,
 } from "../src/github/installations.ts";
 import type { Handler } from "../src/ledger/workers.ts";
-import { hint } from "../src/steps/hint.ts";
+import { hint, hintCommand } from "../src/steps/hint.ts";
 import type { Services } from "../src/steps/services.ts";
 
 export const sweepEveryMs = 60_000;
@@ -29,6 +30,9 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
       const { repositoryId, repositoryNodeId } = repository;
       for (const { number, labels } of await listChangedIssues(github, repository, since)) {
         await hint(services, { address: { installationId, repositoryId, repositoryNodeId, number }, labels });
+      }
+      for (const { number, ...comment } of await listNewComments(github, repository, since)) {
+        await hintCommand(services, { installationId, repositoryId, repositoryNodeId, number }, comment);
       }
     }
     await repositories.markSwept(installationId, began - overlapMs);

@@ -13,7 +13,7 @@ export function mirrorJob({ ledger, github }: Services): Handler<"mirror"> {
   async function write(target: Target, surface: Surface): Promise<Input> {
     const subject = { key: surface.key, fingerprint: fingerprint(surface) };
     try {
-      return { type: "write.done", ...subject, ...(await show(github, target, surface)) };
+      return { type: "write.done", ...subject, gist: surface.gist, ...(await show(github, target, surface)) };
     } catch (error) {
       if (error instanceof Fault) return { type: "write.refuse", ...subject, problem: error.problem };
       throw error;
@@ -25,7 +25,7 @@ export function mirrorJob({ ledger, github }: Services): Handler<"mirror"> {
     concurrency: 20,
     async run({ target: id }): Promise<void> {
       const target = await ledger.read(id);
-      const [surface] = target ? outdated(target) : [];
+      const [surface] = target ? outdated(target, Date.now()) : [];
       if (!target || !surface) return;
       const intent = await ledger.apply(id, { type: "write.intend", key: surface.key });
       if (!intent.refusal) await ledger.apply(id, await write(target, surface));

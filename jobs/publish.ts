@@ -10,7 +10,7 @@ export function publishJob(services: Services): Handler<"publish"> {
     concurrency: 10,
     async run(job): Promise<void> {
       const target = await services.ledger.read(job.target);
-      if (target && isDue(target, job)) await land(services, target);
+      if (target && isDue(target, job, Date.now())) await land(services, target);
     },
   };
 }

@@ -4,6 +4,7 @@ import { branchOf } from "../core/address.ts";
 import { attemptOf, resultOf, taskOf } from "../core/lookup.ts";
 import { DeliveryResult } from "../core/result.ts";
 import type { Attempt, Target } from "../core/state.ts";
+import { steersFor } from "../core/steers.ts";
 import { render } from "../text/render.ts";
 
 /** The file in `prompts/`. Its version is recorded with each attempt, so a change of meaning gets a new one. */
@@ -18,7 +19,7 @@ export type Footing = "clean" | "earlier work" | "conflicts";
 
 export interface Packet {
   prompt: string;
-  /** By their names in the packet's folder. */
+  /** By their paths in the computer. */
   files: Record<string, string>;
 }
 
@@ -33,10 +34,17 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing):
       branch: branchOf(target.place.number),
       packet: places.packet,
       issue: { number, ...issue?.text, comments: issue?.comments },
+      steers: steersFor(target, attempt),
       footing,
       earlierPatchPath,
       earlier: resultOf(earlier) ?? null,
     },
   });
-  return { prompt, files: { "prompt.md": prompt, "result.schema.json": JSON.stringify(resultSchema, null, 2) } };
+  return {
+    prompt,
+    files: {
+      [`${places.packet}/prompt.md`]: prompt,
+      [`${places.packet}/result.schema.json`]: JSON.stringify(resultSchema, null, 2),
+    },
+  };
 }

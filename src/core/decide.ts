@@ -1,10 +1,12 @@
 import { evolve } from "./evolve.ts";
 import type { Input, InputType, Refusal } from "./input.ts";
 import type { Fact, Receipt } from "./receipt.ts";
-import { attemptRules, queueAttempts } from "./rules/attempts.ts";
+import { attemptRules, queueAttempts, tendQueue } from "./rules/attempts.ts";
+import { commandRules } from "./rules/commands.ts";
 import { failJob } from "./rules/jobs.ts";
 import { followDoneSet, landingRules } from "./rules/landing.ts";
-import { locate, observationRules } from "./rules/observation.ts";
+import { locate } from "./rules/locate.ts";
+import { observationRules } from "./rules/observation.ts";
 import type { Rules, Ruling, Step } from "./rules/rule.ts";
 import { surfaceRules } from "./rules/surfaces.ts";
 import type { Target } from "./state.ts";
@@ -13,6 +15,7 @@ export type Decision = { receipts: Receipt[]; target: Target } | { refusal: Refu
 
 const rules: Rules = {
   ...observationRules,
+  ...commandRules,
   ...attemptRules,
   ...landingRules,
   ...surfaceRules,
@@ -21,7 +24,7 @@ const rules: Rules = {
 };
 
 /** What follows from the state alone, whatever the input was. */
-const consequences: Step[] = [followDoneSet, queueAttempts];
+const consequences: Step[] = [followDoneSet, tendQueue, queueAttempts];
 
 /** The receipts that an input earns and the state after them, or why it earns none. */
 export function decide(state: Target | undefined, input: Input, now: number): Decision {
@@ -35,12 +38,12 @@ export function decide(state: Target | undefined, input: Input, now: number): De
     }
   }
 
-  if (input.type === "snapshot") record(locate(state, input));
+  record(locate(state, input));
   if (!target) return { refusal: "unknown_target" };
 
   const steps = rule(target, input, now);
   if (typeof steps === "string") return { refusal: steps };
-  for (const step of [...steps, ...consequences]) record(typeof step === "function" ? step(target) : [step]);
+  for (const step of [...steps, ...consequences]) record(typeof step === "function" ? step(target, now) : [step]);
   return { receipts, target };
 }
 

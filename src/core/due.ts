@@ -1,17 +1,31 @@
-import { jobKey, type TargetJob } from "./job.ts";
+import { type Job, jobKey, type TargetJob } from "./job.ts";
 import { candidates, liveAttempts } from "./lookup.ts";
+import { delayTimes } from "./rules/attempts.ts";
 import type { Target } from "./state.ts";
-import { outdated } from "./view.ts";
+import { changes } from "./view.ts";
 
 /** The jobs that should exist. */
-export function due(state: Target): TargetJob[] {
-  const target = state.id;
-  const jobs = liveAttempts(state).map(({ id }): TargetJob => ({ kind: "attempt", target, attempt: id }));
+export function due(state: Target, now: number): Job[] {
+  const { id: target, place } = state;
+  const jobs: Job[] = attemptJobs(state);
+  if (state.request) {
+    const { installationId, repositoryId, repositoryNodeId, number } = place;
+    jobs.push({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
+  }
   if (state.run.status === "running" && candidates(state).length > 0) jobs.push({ kind: "publish", target });
-  if (outdated(state).length > 0) jobs.push({ kind: "mirror", target });
+
+  const writeTimes = changes(state).map(({ from }) => from);
+  if (writeTimes.some((from) => from <= now)) jobs.push({ kind: "mirror", target });
+
+  const at = Math.min(...writeTimes.filter((from) => from > now), ...delayTimes(state));
+  if (Number.isFinite(at)) jobs.push({ kind: "timer", target, at });
   return jobs;
 }
 
-export function isDue(state: Target, job: TargetJob): boolean {
-  return due(state).some((other) => other.kind === job.kind && jobKey(other) === jobKey(job));
+export function attemptJobs(state: Target): Job<"attempt">[] {
+  return liveAttempts(state).map(({ id, route }) => ({ kind: "attempt", target: state.id, attempt: id, route }));
+}
+
+export function isDue(state: Target, job: TargetJob, now: number): boolean {
+  return due(state, now).some((other) => other.kind === job.kind && jobKey(other) === jobKey(job));
 }

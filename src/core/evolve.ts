@@ -1,14 +1,25 @@
 import { targetId } from "./address.ts";
+import { attemptFolds } from "./folds/attempts.ts";
 import { branchFolds } from "./folds/branch.ts";
+import { commandFolds } from "./folds/commands.ts";
 import type { Folds } from "./folds/fold.ts";
 import { issueFolds } from "./folds/issues.ts";
 import { runFolds } from "./folds/run.ts";
 import { surfaceFolds } from "./folds/surfaces.ts";
 import { taskFolds } from "./folds/tasks.ts";
 import type { FactType, Receipt } from "./receipt.ts";
+import { defaultSettings } from "./settings.ts";
 import type { Target } from "./state.ts";
 
-const folds: Folds = { ...runFolds, ...issueFolds, ...taskFolds, ...branchFolds, ...surfaceFolds };
+const folds: Folds = {
+  ...runFolds,
+  ...commandFolds,
+  ...issueFolds,
+  ...taskFolds,
+  ...attemptFolds,
+  ...branchFolds,
+  ...surfaceFolds,
+};
 
 export function evolve(state: Target | undefined, receipt: Receipt): Target {
   const target = state ?? found(receipt);
@@ -32,6 +43,13 @@ function found(first: Receipt): Target {
     seen: { at: 0, ids: [] },
     seenAt: 0,
     runs: 0,
+    request: undefined,
+    lastOrder: 0,
+    abortedAt: 0,
+    commands: {},
+    steers: [],
+    settings: defaultSettings,
+    settingsProblem: undefined,
     base: undefined,
     branch: { head: undefined, done: {} },
     pullRequest: undefined,

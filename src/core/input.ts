@@ -1,7 +1,9 @@
+import type { Place } from "./address.ts";
+import type { CommandSeen } from "./command.ts";
 import type { TargetJob } from "./job.ts";
 import type { Problem } from "./problem.ts";
-import type { PullRequest, Snapshot } from "./snapshot.ts";
-import type { Branch, Change, Ending } from "./state.ts";
+import type { Person, PullRequest, Snapshot } from "./snapshot.ts";
+import type { Branch, Ending, Remains } from "./state.ts";
 import type { Usage } from "./usage.ts";
 
 /** Everything that can be put to `decide`. Where there is a `since`, it is the target's version when the read began. */
@@ -10,21 +12,25 @@ interface Inputs {
   snapshot: { snapshot: Snapshot; branch: Branch | undefined; since: number; watchingSince: number };
   /** The issue was deleted or transferred, or the App lost sight of it. */
   "issue.lose": Record<never, never>;
+  command: { place: Place; bot: Person; seen: CommandSeen };
+  "steer.deliver": { attempt: string; steer: number };
+  "attempt.admit": { attempt: string };
+  "attempt.measure": { attempt: string; usage: Usage };
   "attempt.start": { attempt: string; base: string; prompt: string };
-  "attempt.end": { attempt: string; ending: Ending; change: Change | undefined; usage: Usage };
+  "attempt.end": { attempt: string; ending: Ending } & Remains;
   "branch.read": { branch: Branch; since: number };
   "push.intend": { attempts: string[]; from: string | undefined; to: string };
   "candidate.refuse": { attempt: string; problem: Problem };
   "write.intend": { key: string };
-  "write.done": { key: string; fingerprint: string; id?: number; pullRequest?: PullRequest };
+  "write.done": { key: string; fingerprint: string; gist?: string; id?: number; pullRequest?: PullRequest };
   "write.refuse": { key: string; fingerprint: string; problem: Problem };
   /** A job met a fault, or ran out of retries. */
   "job.fail": { job: TargetJob; problem: Problem };
-  /** Nothing happened, but whatever is due is enqueued again. */
+  /** Only time has passed. Whatever is due is enqueued again. */
   tick: Record<never, never>;
 }
 
 export type InputType = keyof Inputs;
 export type Input<T extends InputType = InputType> = { [K in T]: { type: K } & Inputs[K] }[T];
 
-export type Refusal = "unknown_target" | "stale" | "behind" | "superseded" | "stopped";
+export type Refusal = "unknown_target" | "stale" | "behind" | "repeated" | "superseded" | "stopped";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentProblems } from "./problems/agent.ts";
+import { commandProblems } from "./problems/command.ts";
 import { computerProblems } from "./problems/computer.ts";
 import type { Explanation } from "./problems/explanation.ts";
 import { gitProblems } from "./problems/git.ts";
@@ -16,6 +17,7 @@ export const catalogue = {
   ...computerProblems,
   ...agentProblems,
   ...runProblems,
+  ...commandProblems,
 };
 
 export type ProblemCode = keyof typeof catalogue;

@@ -1,15 +1,13 @@
 import type { Place } from "./address.ts";
+import type { Reply } from "./command.ts";
 import type { Problem } from "./problem.ts";
 import type { DeliveryResult } from "./result.ts";
+import type { Settings } from "./settings.ts";
 import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
-import type { Branch, Change, IssueText, Watermark } from "./state.ts";
+import type { Branch, IssueText, Reaction, Remains, Steer, Watermark } from "./state.ts";
 import type { Usage } from "./usage.ts";
 
-interface AttemptEnd {
-  attempt: string;
-  change: Change | undefined;
-  usage: Usage;
-}
+type AttemptEnd = Remains & { attempt: string };
 
 /** Everything that can be recorded about a target. */
 interface Facts {
@@ -19,6 +17,15 @@ interface Facts {
   "run.stopped": { problem: Problem };
   "run.merged": { pullRequest: number };
 
+  "command.received": { comment: number; on: number; reaction: Reaction | undefined };
+  "command.answered": { comment: number; reply: Reply };
+  "run.requested": { comment: number; askedAt: number };
+  "abort.requested": { comment: number; askedAt: number; by: string };
+  "steer.received": { steer: Steer };
+  "steer.delivered": { attempt: string; steer: number };
+
+  "settings.read": { settings: Settings };
+  "settings.refused": { problem: Problem };
   "issue.approved": { issue: number; text: IssueText };
   "issue.disputed": { issue: number; fingerprint: string };
   "comments.read": { issue: number; written: Comment[]; removed: number[]; lastId: number };
@@ -27,8 +34,11 @@ interface Facts {
   "task.held": { task: string; problem: Problem };
   "task.completed": { task: string };
   "task.reopened": { task: string };
-  "attempt.queued": { task: string; attempt: string };
+  "attempt.queued": { task: string; attempt: string; agent: string; route: string };
+  "attempt.delayed": { attempt: string };
+  "attempt.admitted": { attempt: string };
   "attempt.started": { attempt: string; base: string; prompt: string };
+  "attempt.measured": { attempt: string; usage: Usage };
   "attempt.finished": AttemptEnd & { result: DeliveryResult };
   "attempt.failed": AttemptEnd & { problem: Problem };
   "attempt.aborted": AttemptEnd;
@@ -42,7 +52,7 @@ interface Facts {
   "pull_request.closed": { pullRequest: number };
   "write.intended": { key: string };
   "surface.found": { key: string; id: number };
-  "surface.shown": { key: string; id: number | undefined; fingerprint: string };
+  "surface.shown": { key: string; id: number | undefined; fingerprint: string; gist: string | undefined };
   "surface.refused": { key: string; fingerprint: string; problem: Problem };
 }
 

@@ -1,4 +1,6 @@
 import type { Place } from "./address.ts";
+import type { Problem } from "./problem.ts";
+import type { Settings } from "./settings.ts";
 
 /** One reading of what people did on GitHub. Times are in milliseconds, though GitHub's are whole seconds. */
 export interface Snapshot {
@@ -10,10 +12,13 @@ export interface Snapshot {
   base: Base | undefined;
   /** The head of the target's branch, as GitHub's API reports it. */
   head: string | undefined;
+  settings: SettingsSeen;
   issue: IssueSeen;
   /** Those from the target's branch in this repository, newest first. */
   pullRequests: PullRequestSeen[];
 }
+
+export type SettingsSeen = { settings: Settings } | { problem: Problem };
 
 export interface Person {
   id: number;

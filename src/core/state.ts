@@ -1,6 +1,8 @@
 import type { Place } from "./address.ts";
+import type { Reply } from "./command.ts";
 import type { Problem } from "./problem.ts";
 import type { DeliveryResult } from "./result.ts";
+import type { Settings } from "./settings.ts";
 import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
 import type { Usage } from "./usage.ts";
 
@@ -20,6 +22,17 @@ export interface Target {
   seenAt: number;
   /** How many times a writer has asked for a run. */
   runs: number;
+  /** A `/factory run` that waits for a snapshot. */
+  request: { comment: number; askedAt: number } | undefined;
+  /** The comment that holds the latest `run` or `abort`. */
+  lastOrder: number;
+  abortedAt: number;
+  commands: Record<number, Received>;
+  steers: Steer[];
+  /** The last that were valid. */
+  settings: Settings;
+  /** While the file has a mistake, no attempt is queued. */
+  settingsProblem: Problem | undefined;
   base: Base | undefined;
   branch: Branch;
   pullRequest: PullRequest | undefined;
@@ -44,6 +57,25 @@ export interface Running {
 export interface Watermark {
   at: number;
   ids: string[];
+}
+
+export type Reaction = "eyes" | "confused";
+
+/** A command, by its comment's id, and what it is answered with. */
+export interface Received {
+  id: number;
+  on: number;
+  reaction: Reaction | undefined;
+  reply: Reply | undefined;
+}
+
+export interface Steer {
+  /** Its comment's id. */
+  id: number;
+  author: string;
+  text: string;
+  /** The sub-issue that it was written on, if it was. */
+  issue: number | undefined;
 }
 
 export interface Branch {
@@ -82,6 +114,18 @@ export interface Task {
 export interface Attempt {
   id: string;
   task: string;
+  agent: string;
+  /** Which workers can run it. */
+  route: string;
+  queuedAt: number;
+  /** Whether it has waited long enough for a computer to say so. */
+  delayed: boolean;
+  /** When it got its place among the computers, or 0. */
+  admittedAt: number;
+  /** When its usage was last recorded. */
+  measuredAt: number;
+  /** The steers that were in its prompt, or that it has been given since. */
+  heard: number[];
   /** The attempt whose work it starts with. */
   after: string | undefined;
   /** The commit that it started from. Undefined while it is queued. */
@@ -94,10 +138,19 @@ export interface Attempt {
   change: Change | undefined;
   usage: Usage;
   endedAt: number | undefined;
+  /** The hosts that its computer was not allowed to reach. */
+  refusedHosts: string[];
+  /** Set if its computer was kept for inspection. */
+  keptUntil: number | undefined;
+  /** Whether a push of its candidate has begun. */
+  pushing: boolean;
 }
 
 export type Ending =
   { kind: "finished"; result: DeliveryResult } | { kind: "failed"; problem: Problem } | { kind: "aborted" };
+
+/** What an attempt leaves behind, however it ended. */
+export type Remains = Pick<Attempt, "change" | "usage" | "refusedHosts" | "keptUntil">;
 
 /** A candidate that is in the artifact store. */
 export interface Change {
@@ -112,6 +165,9 @@ export interface Shown {
   id: number | undefined;
   /** The fingerprint of the content that was last written, or refused. */
   fingerprint: string | undefined;
+  gist: string | undefined;
+  /** When it was last written. */
+  at: number;
   /** Whether a create was begun whose outcome is not known. */
   unsure: boolean;
   /** Why GitHub refused the last write. */

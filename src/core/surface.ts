@@ -1,4 +1,5 @@
 import type { PullRequest } from "./snapshot.ts";
+import type { Reaction } from "./state.ts";
 
 /** Text for people: a file in `templates/` and what it is filled with. */
 export interface Wording {
@@ -9,6 +10,7 @@ export interface Wording {
 interface Surfaces {
   /** Its key is its marker. */
   comment: { issue: number; body: Wording };
+  reaction: { comment: number; content: Reaction };
   "pull-request": { branch: string; base: string; title: string; body: Wording };
   label: { pullRequest: number; name: string };
   check: { name: string; head: string; conclusion: "success" | "failure" | "neutral"; title: string; summary: Wording };
@@ -17,8 +19,14 @@ interface Surfaces {
 
 export type SurfaceKind = keyof Surfaces;
 
+interface Tracked {
+  key: string;
+  /** The fingerprint of the part that is news. While it stays the same, changes are gathered into fewer writes. */
+  gist?: string;
+}
+
 /** One thing on GitHub that Factory keeps up to date. */
-export type Surface<K extends SurfaceKind = SurfaceKind> = { [T in K]: { kind: T; key: string } & Surfaces[T] }[K];
+export type Surface<K extends SurfaceKind = SurfaceKind> = { [T in K]: { kind: T } & Tracked & Surfaces[T] }[K];
 
 export function belongsToPullRequest(key: string): boolean {
   return key.startsWith("pull-request");

@@ -1,16 +1,39 @@
 import { fingerprint } from "./fingerprint.ts";
 import type { Target } from "./state.ts";
 import type { Surface } from "./surface.ts";
+import { commandSurfaces } from "./views/commands.ts";
 import { problemComments } from "./views/problems.ts";
 import { pullRequestSurfaces } from "./views/pull-request.ts";
 import { statusComment } from "./views/status.ts";
 
+const calm = { shortestMs: 5000, longestMs: 300_000 };
+
 /** What GitHub should show, in the order in which it should get there. */
 export function view(target: Target): Surface[] {
-  return [...pullRequestSurfaces(target), ...problemComments(target), statusComment(target)];
+  return [
+    ...commandSurfaces(target),
+    ...pullRequestSurfaces(target),
+    ...problemComments(target),
+    ...statusComment(target),
+  ];
 }
 
-/** The surfaces that GitHub does not show yet. */
-export function outdated(target: Target): Surface[] {
-  return view(target).filter((surface) => target.shown[surface.key]?.fingerprint !== fingerprint(surface));
+/** The surfaces that GitHub does not show yet, each with the time from which it is worth a write. */
+export function changes(target: Target): { surface: Surface; from: number }[] {
+  return view(target).flatMap((surface) => {
+    const shown = target.shown[surface.key];
+    if (shown?.fingerprint === fingerprint(surface)) return [];
+    const onlyProgress = surface.gist !== undefined && surface.gist === shown?.gist;
+    return [{ surface, from: onlyProgress ? shown.at + calmAfter(target, shown.at) : 0 }];
+  });
+}
+
+export function outdated(target: Target, now: number): Surface[] {
+  return changes(target).flatMap(({ surface, from }) => (from <= now ? [surface] : []));
+}
+
+/** The longer a run has gone on, the less often its progress is written: about 30 edits in two hours. */
+function calmAfter({ run }: Target, shownAt: number): number {
+  const age = run.status === "running" ? shownAt - run.askedAt : 0;
+  return Math.min(Math.max(Math.round(age / 2), calm.shortestMs), calm.longestMs);
 }

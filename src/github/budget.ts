@@ -1,6 +1,9 @@
 import type { Redis } from "ioredis";
 import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
+import { type Address, targetId } from "../core/address.ts";
 import { Later } from "../core/later.ts";
+
+const thirtyDays = 30 * 86_400;
 
 export interface WriteLimits {
   perMinute: number;
@@ -12,6 +15,7 @@ export class Budget {
   readonly #redis: Redis;
   readonly #minute: RateLimiterRedis;
   readonly #hour: RateLimiterRedis;
+  readonly #outsiders: RateLimiterRedis;
 
   constructor(redis: Redis, { perMinute, perHour }: WriteLimits) {
     const store = { storeClient: redis };
@@ -23,6 +27,7 @@ export class Budget {
       duration: 60,
     });
     this.#hour = new RateLimiterRedis({ ...store, keyPrefix: "factory:writes:hour", points: perHour, duration: 3600 });
+    this.#outsiders = new RateLimiterRedis({ ...store, keyPrefix: "factory:outsiders", points: 10, duration: 3600 });
   }
 
   /** Throws `Later` if the write does not fit. */
@@ -35,6 +40,17 @@ export class Budget {
         ? new Later("The budget of GitHub writes is spent", error.msBeforeNext)
         : error;
     }
+  }
+
+  /** Outsiders get one reply on an issue, and ten an hour in all. Asking again for the same comment costs nothing. */
+  async mayAnswerOutsider(address: Address, comment: number): Promise<boolean> {
+    const key = `factory:outsiders:issue:${targetId(address)}`;
+    if (!(await this.#redis.set(key, comment, "EX", thirtyDays, "NX")))
+      return (await this.#redis.get(key)) === `${comment}`;
+    const { consumedPoints } = await this.#outsiders.penalty(address.installationId);
+    if (consumedPoints <= this.#outsiders.points) return true;
+    await this.#redis.del(key);
+    return false;
   }
 
   /** Writes that can wait take only the first half of each allowance, so that results never wait for them. */

@@ -4,6 +4,7 @@ import { hasLabel, labels } from "../core/labels.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
 import { ownerAndRepo } from "./repository-name.ts";
+import { Time } from "./snapshot-query.ts";
 
 export type Installed = Omit<Place, "number" | "url"> & { archived: boolean };
 
@@ -43,12 +44,22 @@ export async function ensureLabels(github: GitHub, { installationId, repository 
 
 const changesQuery = `
 query Changes($ids: [ID!]!, $since: DateTime!) {
-  nodes(ids: $ids) { ... on Repository { issues(first: 1, filterBy: { since: $since }) { totalCount } } }
+  nodes(ids: $ids) { ... on Repository {
+    issues(first: 1, filterBy: { since: $since }) { totalCount }
+    pullRequests(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { updatedAt } }
+  } }
 }`;
 
-const ChangesAnswer = z.object({ nodes: z.array(z.object({ issues: z.object({ totalCount: z.int() }) })) });
+const ChangesAnswer = z.object({
+  nodes: z.array(
+    z.object({
+      issues: z.object({ totalCount: z.int() }),
+      pullRequests: z.object({ nodes: z.array(z.object({ updatedAt: Time })) }),
+    }),
+  ),
+});
 
-/** Those of one installation's repositories in which an issue changed. A quiet hundred cost one request. */
+/** Those of one installation's repositories in which an issue or pull request changed. A quiet hundred cost one request. */
 export async function withChanges(github: GitHub, repositories: Installed[], since: number): Promise<Installed[]> {
   const [first] = repositories;
   if (!first) return [];
@@ -59,7 +70,10 @@ export async function withChanges(github: GitHub, repositories: Installed[], sin
     since: new Date(since).toISOString(),
   };
   const { nodes } = ChangesAnswer.parse(await octokit.graphql(changesQuery, variables));
-  const changed = batch.filter((_, index) => nodes[index]?.issues.totalCount);
+  const changed = batch.filter((_, index) => {
+    const node = nodes[index];
+    return node?.issues.totalCount || node?.pullRequests.nodes.some(({ updatedAt }) => updatedAt >= since);
+  });
   return [...changed, ...(await withChanges(github, repositories.slice(100), since))];
 }
 
@@ -76,5 +90,30 @@ export async function listChangedIssues(github: GitHub, where: Installed, since:
     .map(({ number, state, labels }) => ({
       number,
       labels: state === "open" ? labels.map((label) => (typeof label === "string" ? label : (label.name ?? ""))) : [],
+    }));
+}
+
+export interface NewComment {
+  number: number;
+  nodeId: string;
+  body: string;
+  byBot: boolean;
+}
+
+/** A comment that was edited is left out, since an edit gives no command. */
+export async function listNewComments(github: GitHub, where: Installed, since: number): Promise<NewComment[]> {
+  const octokit = await github.installation(where.installationId);
+  const comments = await octokit.paginate(octokit.rest.issues.listCommentsForRepo, {
+    ...ownerAndRepo(where.repository),
+    since: new Date(since).toISOString(),
+    per_page: 100,
+  });
+  return comments
+    .filter(({ created_at, updated_at }) => created_at === updated_at)
+    .map(({ issue_url, node_id, body = "", user }) => ({
+      number: Number(issue_url.split("/").at(-1)),
+      nodeId: node_id,
+      body,
+      byBot: user?.type === "Bot",
     }));
 }

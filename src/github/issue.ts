@@ -1,4 +1,5 @@
 import type { Act, IssueSeen } from "../core/snapshot.ts";
+import { withoutCommand } from "../text/command.ts";
 import { markerOf } from "./markers.ts";
 import type { IssueNode, Who } from "./snapshot-query.ts";
 
@@ -36,7 +37,7 @@ export async function vetIssue(issue: IssueNode, botLogin: string, isWriter: IsW
     comments: issue.comments.nodes.map(({ fullDatabaseId, body, author, editor, lastEditedAt }) => ({
       id: fullDatabaseId,
       author: author?.login ?? "ghost",
-      body,
+      body: byWriter(author) ? withoutCommand(body) : "",
       byWriter: byWriter(author) && (lastEditedAt === null || byWriter(editor)),
       marker: isOurs(author) ? markerOf(body) : undefined,
     })),

@@ -4,12 +4,13 @@ import { asRefusal } from "./errors.ts";
 import type { GitHub } from "./github.ts";
 import { ownerAndRepo } from "./repository-name.ts";
 import { writeCheck } from "./surfaces/check.ts";
-import { writeComment } from "./surfaces/comment.ts";
+import { writeComment, writeReaction } from "./surfaces/comment.ts";
 import { writeLabel, writePullRequest, writeReadiness } from "./surfaces/pull-request.ts";
 import type { Writer, Written } from "./surfaces/writer.ts";
 
 const writers: { [K in SurfaceKind]: Writer<K> } = {
   comment: writeComment,
+  reaction: writeReaction,
   "pull-request": writePullRequest,
   label: writeLabel,
   check: writeCheck,

@@ -8,11 +8,12 @@ fragment Comments on IssueCommentConnection {
 }`;
 
 export const snapshotQuery = `
-query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!) {
+query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!, $settings: String!) {
   viewer { databaseId login }
   repository: node(id: $repository) { ... on Repository {
     nameWithOwner url isArchived
     defaultBranchRef { name target { oid } }
+    settings: object(expression: $settings) { ... on Blob { byteSize text } }
     ref(qualifiedName: $ref) { target { oid } }
     pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
       nodes { id number state isCrossRepository }
@@ -45,10 +46,10 @@ function nodes<T extends z.ZodType>(node: T): z.ZodType<z.output<T>[]> {
   return z.object({ nodes: z.array(node) }).transform((connection) => connection.nodes);
 }
 
-const Time = z.string().transform(Date.parse);
+export const Time = z.string().transform(Date.parse);
 
 /** Null for an account that was deleted. */
-const Who = z.object({ __typename: z.string(), login: z.string() }).nullable();
+export const Who = z.object({ __typename: z.string(), login: z.string() }).nullable();
 export type Who = z.infer<typeof Who>;
 
 const Comments = z.object({
@@ -100,6 +101,7 @@ export const SnapshotAnswer = z.object({
     url: z.string(),
     isArchived: z.boolean(),
     defaultBranchRef: Ref.extend({ name: z.string() }).nullable(),
+    settings: z.object({ byteSize: z.int().optional(), text: z.string().nullish() }).nullable(),
     ref: Ref.nullable(),
     pullRequests: nodes(
       z.object({

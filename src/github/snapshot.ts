@@ -1,5 +1,7 @@
+import { maxSettingsBytes, readSettings } from "../config/settings.ts";
 import { type Address, branchOf } from "../core/address.ts";
-import type { Snapshot } from "../core/snapshot.ts";
+import { settingsPath } from "../core/settings.ts";
+import type { SettingsSeen, Snapshot } from "../core/snapshot.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
 import { vetIssue } from "./issue.ts";
@@ -26,7 +28,13 @@ export async function readSnapshot(
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
   const branch = branchOf(number);
-  const variables = { repository: repositoryNodeId, number, branch, ref: `refs/heads/${branch}` };
+  const variables = {
+    repository: repositoryNodeId,
+    number,
+    branch,
+    ref: `refs/heads/${branch}`,
+    settings: `HEAD:${settingsPath}`,
+  };
   const answer = await unless(["NOT_FOUND"], octokit.graphql(snapshotQuery, variables));
   if (!answer) return undefined;
   const { viewer, repository } = SnapshotAnswer.parse(answer);
@@ -37,6 +45,7 @@ export async function readSnapshot(
     bot: { id: viewer.databaseId, login: viewer.login },
     archived: repository.isArchived,
     base: base ? { branch: base.name, head: base.target.oid } : undefined,
+    settings: settingsIn(repository.settings ?? { text: "" }),
     head: repository.ref?.target.oid,
     issue: await vetIssue(
       await withEarlierComments(octokit, repository.issue, lastCommentId),
@@ -47,6 +56,12 @@ export async function readSnapshot(
       .filter(({ isCrossRepository }) => !isCrossRepository)
       .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),
   };
+}
+
+function settingsIn({ byteSize = 0, text }: { byteSize?: number; text?: string | null }): SettingsSeen {
+  if (typeof text === "string" && byteSize <= maxSettingsBytes) return readSettings(text);
+  const detail = `${settingsPath} must be a UTF-8 text file of at most ${maxSettingsBytes} bytes.`;
+  return { problem: { code: "settings_invalid", detail } };
 }
 
 async function withEarlierComments(octokit: Octokit, issue: IssueNode, lastCommentId: number): Promise<IssueNode> {

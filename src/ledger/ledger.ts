@@ -1,8 +1,9 @@
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { decide } from "../core/decide.ts";
-import { due } from "../core/due.ts";
+import { attemptJobs, due } from "../core/due.ts";
 import type { Input, Refusal } from "../core/input.ts";
+import { jobKey } from "../core/job.ts";
 import type { Target } from "../core/state.ts";
 import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
@@ -39,15 +40,18 @@ export class Ledger {
   async apply(id: string, input: Input): Promise<Applied> {
     for (let race = 0; race < racesAllowed; race++) {
       const head = await this.#streams.head(id);
-      const decision = decide(head.target, input, Date.now());
+      const now = Date.now();
+      const decision = decide(head.target, input, now);
       if ("refusal" in decision) return decision;
 
       const { receipts, target } = decision;
-      const jobs = due(target);
+      const jobs = due(target, now);
       if (receipts.length > 0 && !(await this.#streams.append(id, head, receipts, jobs.length > 0))) continue;
 
       for (const { type, seq } of receipts) this.#log.info({ target: id, seq }, type);
-      await Promise.all(jobs.map((job) => this.#queues.add(job)));
+      // An attempt that was due before has its job, or its place in the line for a computer. A tick makes sure.
+      const served = head.target && input.type !== "tick" ? attemptJobs(head.target).map(jobKey) : [];
+      await Promise.all(jobs.filter((job) => !served.includes(jobKey(job))).map((job) => this.#queues.add(job)));
       return { target };
     }
     throw new Error(`Lost ${racesAllowed} races in a row to append to target ${id}`);

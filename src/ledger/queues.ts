@@ -1,7 +1,7 @@
 import { type JobsOptions, Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { type Job, type JobKind, jobKey } from "../core/job.ts";
+import { type Job, jobKey, queueOf } from "../core/job.ts";
 import { limits } from "../core/limits.ts";
 
 export const queuePrefix = "factory:queue";
@@ -16,7 +16,7 @@ const retries: JobsOptions = {
 export class Queues {
   readonly #redis: Redis;
   readonly #log: Logger;
-  readonly #queues = new Map<JobKind, Queue<Job>>();
+  readonly #queues = new Map<string, Queue<Job>>();
 
   constructor(redis: Redis, log: Logger) {
     this.#redis = redis;
@@ -27,14 +27,15 @@ export class Queues {
   async add(job: Job): Promise<void> {
     // News from GitHub should not wait out the back-off of an earlier failure.
     const replace = !("target" in job);
-    await this.#queue(job.kind).add(job.kind, job, {
+    await this.#queue(queueOf(job)).add(job.kind, job, {
       ...retries,
+      delay: "at" in job ? Math.max(0, job.at - Date.now()) : 0,
       deduplication: { id: jobKey(job), keepLastIfActive: true, replace },
     });
   }
 
   async repeat(job: Job, everyMs: number): Promise<void> {
-    await this.#queue(job.kind).upsertJobScheduler(
+    await this.#queue(queueOf(job)).upsertJobScheduler(
       jobKey(job),
       { every: everyMs, startDate: Date.now() + everyMs },
       { data: job, opts: { removeOnComplete: true, removeOnFail: 100 } },
@@ -45,12 +46,12 @@ export class Queues {
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
   }
 
-  #queue(kind: JobKind): Queue<Job> {
-    let queue = this.#queues.get(kind);
+  #queue(name: string): Queue<Job> {
+    let queue = this.#queues.get(name);
     if (!queue) {
-      queue = new Queue<Job>(kind, { connection: this.#redis, prefix: queuePrefix });
-      queue.on("error", (err) => this.#log.debug({ err, queue: kind }, "Queue error"));
-      this.#queues.set(kind, queue);
+      queue = new Queue<Job>(name, { connection: this.#redis, prefix: queuePrefix });
+      queue.on("error", (err) => this.#log.debug({ err, queue: name }, "Queue error"));
+      this.#queues.set(name, queue);
     }
     return queue;
   }

@@ -1,7 +1,7 @@
 import { DelayedError, type Job as Queued, UnrecoverableError, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import type { Job, JobKind } from "../core/job.ts";
+import { type Job, type JobKind, queueOf } from "../core/job.ts";
 import { Later } from "../core/later.ts";
 import { Fault, type Problem } from "../core/problem.ts";
 import type { Ledger } from "./ledger.ts";
@@ -11,6 +11,8 @@ export interface Handler<K extends JobKind> {
   kind: K;
   /** How many of this kind one worker runs at once. */
   concurrency: number;
+  /** For a kind that has a queue for each route, the routes that this worker serves. */
+  routes?: string[];
   /** The signal fires when this worker must let go: it is shutting down, or has lost the job to another. */
   run(job: Job<K>, signal: AbortSignal): Promise<void>;
 }
@@ -25,8 +27,12 @@ function backoffStrategy(retry: number): number {
 }
 
 export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledger: Ledger, log: Logger): Working {
+  let running = 0;
+
   async function attend(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
     try {
+      // BullMQ counts for each queue apart.
+      if (++running > handler.concurrency) throw new Later("This worker is full", 1000);
       await handler.run(queued.data, signal ?? new AbortController().signal);
     } catch (error) {
       if (error instanceof Later || signal?.aborted) {
@@ -34,6 +40,8 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
         throw new DelayedError();
       }
       await fail(queued, error);
+    } finally {
+      running--;
     }
   }
 
@@ -48,23 +56,27 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
     throw new UnrecoverableError(String(err));
   }
 
-  const worker = new Worker<Job<K>>(handler.kind, attend, {
-    connection: redis,
-    prefix: queuePrefix,
-    concurrency: handler.concurrency,
-    settings: { backoffStrategy },
-  });
-  worker.on("error", (err) => log.debug({ err, queue: handler.kind }, "Worker error"));
-  // BullMQ lets a job that lost its lock run on beside the copy that took over.
-  worker.on("lockRenewalFailed", (ids) => {
-    for (const id of ids) worker.cancelJob(id, "Another worker has taken the job");
-  });
+  function serve(route: string | undefined): Worker<Job<K>> {
+    const worker = new Worker<Job<K>>(queueOf({ kind: handler.kind, route }), attend, {
+      connection: redis,
+      prefix: queuePrefix,
+      concurrency: handler.concurrency,
+      settings: { backoffStrategy },
+    });
+    worker.on("error", (err) => log.debug({ err, queue: worker.name }, "Worker error"));
+    // BullMQ lets a job that lost its lock run on beside the copy that took over.
+    worker.on("lockRenewalFailed", (ids) => {
+      for (const id of ids) worker.cancelJob(id, "Another worker has taken the job");
+    });
+    return worker;
+  }
 
+  const workers = (handler.routes ?? [undefined]).map(serve);
   return {
     async close(): Promise<void> {
-      const closed = worker.close(redis.status !== "ready");
-      worker.cancelAllJobs("The worker is shutting down");
-      await closed;
+      const closed = workers.map((worker) => worker.close(redis.status !== "ready"));
+      for (const worker of workers) worker.cancelAllJobs("The worker is shutting down");
+      await Promise.all(closed);
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
-import { hint } from "../steps/hint.ts";
+import { hint, hintCommand } from "../steps/hint.ts";
 import type { Books } from "../steps/services.ts";
-import { hintOf, Payload } from "./news.ts";
+import { addressOf, Payload } from "./news.ts";
 
 /** A webhook shows that the App was installed when its event happened, which cannot have been longer ago than this. */
 const longestDelayMs = 10 * 60_000;
@@ -10,13 +10,20 @@ const longestDelayMs = 10 * 60_000;
 export function handleWebhooks(probot: Probot, books: Books, botLogin: string): void {
   probot.on(["issues", "issue_comment", "pull_request", "push"], async (context) => {
     const payload = Payload.parse(context.payload);
-    const news = hintOf(payload);
-    if (!news || payload.sender?.login === botLogin) return;
-    await books.repositories.witness(
-      news.address,
-      Math.max(payload.issue?.updated_at ?? Date.now(), Date.now() - longestDelayMs),
-    );
-    await hint(books, news);
+    const { action, sender, issue, comment } = payload;
+    const address = addressOf(payload);
+    if (!address || sender?.login === botLogin) return;
+    await books.repositories.witness(address, Math.max(issue?.updated_at ?? Date.now(), Date.now() - longestDelayMs));
+
+    if (comment && action === "created") {
+      await hintCommand(books, address, {
+        nodeId: comment.node_id,
+        body: comment.body,
+        byBot: comment.user?.type === "Bot",
+      });
+    }
+    if (issue?.pull_request) return;
+    await hint(books, { address, labels: issue?.state === "open" ? issue.labels.map(({ name }) => name) : [] });
   });
 
   probot.on(["installation", "installation_repositories"], () => books.queues.add({ kind: "discovery" }));

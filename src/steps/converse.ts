@@ -1,24 +1,24 @@
-import type { Conversation } from "../agents/agent.ts";
+import type { AgentEvent, Conversation } from "../agents/agent.ts";
 import { readAnswer } from "../agents/answer.ts";
 import type { Ending } from "../core/state.ts";
 import { render } from "../text/render.ts";
-import type { Transcript } from "./transcript.ts";
 
 /** Follows a conversation to its result. Undefined if its signal ended it first. */
-export async function converse(conversation: Conversation, transcript: Transcript): Promise<Ending | undefined> {
+export async function converse(
+  conversation: Conversation,
+  note: (event: AgentEvent) => Promise<void>,
+): Promise<Ending | undefined> {
   let askedAgain = false;
   for await (const event of conversation.events) {
-    if (event.type === "output") transcript.add(event.text);
+    await note(event);
     if (event.type === "failed") return { kind: "failed", problem: event.problem };
     if (event.type !== "answered") continue;
 
     const answer = readAnswer(event.text);
     if ("result" in answer) return { kind: "finished", result: answer.result };
     if (askedAgain) {
-      return {
-        kind: "failed",
-        problem: { code: "result_invalid", detail: `${answer.flaw}\n\n${event.text.slice(0, 2000)}` },
-      };
+      const detail = `${answer.flaw}\n\n${event.text.slice(0, 2000)}`;
+      return { kind: "failed", problem: { code: "result_invalid", detail } };
     }
     askedAgain = true;
     await conversation.say({ id: "result-again", text: render({ template: "result-again-v1", values: answer }) });

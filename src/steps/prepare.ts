@@ -1,6 +1,7 @@
 import { earlierPatchPath, type Footing } from "../agents/packet.ts";
 import type { Computer } from "../computers/computer.ts";
 import { branchOf } from "../core/address.ts";
+import { allowedHosts } from "../core/egress.ts";
 import type { Attempt, Target } from "../core/state.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
@@ -16,6 +17,7 @@ export interface Workplace {
 /** A computer with the task's work so far. If an earlier worker left this attempt's computer, it is that one. */
 export async function prepare(services: Services, target: Target, attempt: Attempt): Promise<Workplace> {
   const { computers, artifacts } = services;
+  const { place } = target;
   const left = attempt.base ? await computers.open(attempt.id) : undefined;
   if (left && attempt.base) {
     await left.halt();
@@ -23,8 +25,13 @@ export async function prepare(services: Services, target: Target, attempt: Attem
   }
 
   const base = await freezeBase(services, target);
-  const checkout = repositoryOf(services, target.place).checkout(base, branchOf(target.place.number));
-  const computer = await computers.create({ name: attempt.id, checkout, allowedHosts: [] });
+  const checkout = repositoryOf(services, place).checkout(base, branchOf(place.number));
+  const computer = await computers.create({
+    name: attempt.id,
+    tags: { repository: `${place.repositoryId}`, issue: `${place.number}`, agent: attempt.agent },
+    checkout,
+    allowedHosts: allowedHosts(target.settings),
+  });
 
   const patch = attempt.after ? await artifacts.load(attempt.after, patchName) : undefined;
   if (!patch?.length) return { computer, base, footing: "clean" };

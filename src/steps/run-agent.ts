@@ -1,16 +1,14 @@
 import { buildPacket, promptName, resultSchema } from "../agents/packet.ts";
-import { places } from "../computers/computer.ts";
 import { lacksModelKey } from "../config/config.ts";
 import { limits } from "../core/limits.ts";
+import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
-import { converse } from "./converse.ts";
+import { attend } from "./attend.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import type { Services } from "./services.ts";
+import { leaseMs } from "./slot.ts";
 import { Transcript } from "./transcript.ts";
-import { watchAttempt } from "./watch-attempt.ts";
-
-const leaseMs = 30_000;
 
 /** One conversation, from an empty computer to its ending. It leaves the computer with its files and no process. */
 export async function runAgent(
@@ -19,15 +17,21 @@ export async function runAgent(
   attempt: Attempt,
   letGo: AbortSignal,
 ): Promise<Ending> {
-  if (attempt.cancelled) return { kind: "aborted" };
+  const { ledger, config } = services;
+  const { id } = attempt;
+  if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
   try {
     if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
-    if (lacksModelKey(services.config)) throw new Fault("model_key_missing");
+    if (lacksModelKey(config)) throw new Fault("model_key_missing");
     const workplace = await prepare(services, target, attempt);
-    const input = { type: "attempt.start", attempt: attempt.id, base: workplace.base, prompt: promptName } as const;
-    const started = await services.ledger.apply(target.id, input);
+    const started = await ledger.apply(target.id, {
+      type: "attempt.start",
+      attempt: id,
+      base: workplace.base,
+      prompt: promptName,
+    });
     if (started.refusal) return { kind: "aborted" };
-    return await work(services, started.target, attempt, workplace, letGo);
+    return await work(services, started.target, id, workplace, letGo);
   } catch (error) {
     if (error instanceof Fault) return { kind: "failed", problem: error.problem };
     throw error;
@@ -37,40 +41,37 @@ export async function runAgent(
 async function work(
   services: Services,
   target: Target,
-  attempt: Attempt,
-  { computer, footing }: Workplace,
+  attempt: string,
+  workplace: Workplace,
   letGo: AbortSignal,
 ): Promise<Ending> {
   const { agent, artifacts, config, grants, log } = services;
   const { FACTORY_MODEL: model, FACTORY_EFFORT: effort, FACTORY_ATTEMPT_TOKENS: tokenBudget } = config;
-  const { prompt, files } = buildPacket(target, attempt, footing);
+  const { computer, footing } = workplace;
+  const { prompt, files } = buildPacket(target, attemptOf(target, attempt), footing);
   const transcript = new Transcript();
-  const watch = watchAttempt(services, target.id, attempt.id);
-  const signal = AbortSignal.any([letGo, watch.signal]);
-  const renewal = setInterval(() => grants.renew(attempt.id, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+  const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
     const [token] = await Promise.all([
-      grants.issue({ target: target.id, attempt: attempt.id, model, tokenBudget }, leaseMs),
-      computer.write(
-        Object.fromEntries(Object.entries(files).map(([name, text]) => [`${places.packet}/${name}`, text])),
-      ),
+      grants.issue({ target: target.id, attempt, model, tokenBudget }, leaseMs),
+      computer.write(files),
     ]);
-    const conversation = await agent.start(computer, { prompt, resultSchema, model, effort, token, signal });
-    const ending = await converse(conversation, transcript);
-    if (ending) return ending;
-    throw signal.reason;
-  } catch (error) {
-    if (watch.signal.aborted) return watch.signal.reason;
-    throw error;
+    const brief = { prompt, resultSchema, model, effort, token, repository: target.place.repository };
+    return await attend(services, {
+      target: target.id,
+      attempt,
+      transcript,
+      letGo,
+      start: (signal) => agent.start(computer, { ...brief, signal }),
+    });
   } finally {
-    watch.end();
     clearInterval(renewal);
     // Nothing here may throw away an ending that the model has been paid for.
     await Promise.allSettled([
-      grants.revoke(attempt.id),
+      grants.revoke(attempt),
       computer.halt(),
-      artifacts.save(attempt.id, "prompt.md", prompt),
-      artifacts.save(attempt.id, "agent.log", transcript.toString()),
+      artifacts.save(attempt, "prompt.md", prompt),
+      artifacts.save(attempt, "agent.log", transcript.toString()),
     ]);
   }
 }

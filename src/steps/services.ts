@@ -3,8 +3,10 @@ import type { Agent } from "../agents/agent.ts";
 import type { Artifacts } from "../artifacts/artifacts.ts";
 import type { Computers } from "../computers/computer.ts";
 import type { Config } from "../config/config.ts";
+import type { Job } from "../core/job.ts";
 import type { RepositoryCache } from "../git/repository-cache.ts";
 import type { GitHub } from "../github/github.ts";
+import type { Capacity } from "../ledger/capacity.ts";
 import type { Grants } from "../ledger/grants.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Queues } from "../ledger/queues.ts";
@@ -23,6 +25,7 @@ export interface Services extends Books {
   config: Config;
   log: Logger;
   signals: Signals;
+  capacity: Capacity<Job>;
   grants: Grants;
   github: GitHub;
   cache: RepositoryCache;

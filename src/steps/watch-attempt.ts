@@ -1,37 +1,38 @@
-import type { Ending } from "../core/state.ts";
+import type { Steer } from "../core/state.ts";
+import { unheard } from "../core/steers.ts";
 import type { Services } from "./services.ts";
 
-export interface Watch {
-  /** Fires when the attempt must end. Its reason is the `Ending`. */
-  signal: AbortSignal;
-  end(): void;
+export interface Orders {
+  stop(): void;
+  /** May be called again for one steer, until its delivery is recorded. */
+  steer(steer: Steer): Promise<void>;
 }
 
-export function watchAttempt({ ledger, signals, config, log }: Services, target: string, id: string): Watch {
-  const controller = new AbortController();
-  const endAs = (ending: Ending): void => controller.abort(ending);
+/** Passes on what a live attempt's new receipts mean, whichever process wrote them. */
+export class AttemptWatch {
+  readonly #services: Services;
+  readonly #ids: { target: string; attempt: string };
+  readonly #orders: Orders;
+  readonly end: () => void;
 
-  function look(): void {
-    ledger.read(target).then(
-      (state) => {
-        const attempt = state?.attempts[id];
-        if (!attempt || attempt.cancelled || attempt.ending) endAs({ kind: "aborted" });
-      },
-      (err) => log.error({ err, target }, "Could not read the target of a live attempt"),
+  constructor(services: Services, ids: { target: string; attempt: string }, orders: Orders) {
+    this.#services = services;
+    this.#ids = ids;
+    this.#orders = orders;
+    this.end = services.signals.watch(ids.target, () => this.look());
+    this.look();
+  }
+
+  look(): void {
+    this.#look().catch((err) =>
+      this.#services.log.warn({ err, ...this.#ids }, "Could not pass an order to an attempt"),
     );
   }
 
-  const unwatch = signals.watch(target, look);
-  look();
-  const timer = setTimeout(endAs, config.FACTORY_ATTEMPT_SECONDS * 1000, {
-    kind: "failed",
-    problem: { code: "attempt_timed_out" },
-  });
-  return {
-    signal: controller.signal,
-    end(): void {
-      unwatch();
-      clearTimeout(timer);
-    },
-  };
+  async #look(): Promise<void> {
+    const target = await this.#services.ledger.read(this.#ids.target);
+    const attempt = target?.attempts[this.#ids.attempt];
+    if (!target || !attempt || attempt.cancelled || attempt.ending) return this.#orders.stop();
+    for (const steer of unheard(target, attempt)) await this.#orders.steer(steer);
+  }
 }

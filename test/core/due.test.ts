@@ -28,7 +28,7 @@ test.each([
   ["publish", landing],
 ])("promise 9: a job of kind %s that fails for good is not due until a writer asks", (kind, given) => {
   const story = given();
-  for (const job of due(story.target).filter((job) => job.kind === kind)) {
+  for (const job of due(story.target, story.now).filter((job) => job.kind === kind)) {
     story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } });
   }
   expect(story.mirror()).toContain("problem:7:infrastructure_failed:1");
@@ -38,7 +38,7 @@ test.each([
 
 test("promise 9: a write that GitHub refuses is reported, and not repeated until a writer asks", () => {
   const story = landed();
-  const refused = { key: "pull-request", fingerprint: fingerprint(outdated(story.target)[0]) };
+  const refused = { key: "pull-request", fingerprint: fingerprint(outdated(story.target, story.now)[0]) };
   story.put({ type: "write.refuse", ...refused, problem: { code: "github_refused" } });
   expect(story.mirror()).toEqual(["problem:pull-request:github_refused:1", "status"]);
   expect(story.sees(...askAgain).mirror()).toContain("pull-request");

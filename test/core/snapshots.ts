@@ -1,4 +1,5 @@
 import { labels } from "../../src/core/labels.ts";
+import { defaultSettings } from "../../src/core/settings.ts";
 import type { CommentSeen, IssueEvent, IssueSeen, PullRequestSeen, Snapshot } from "../../src/core/snapshot.ts";
 
 export const maintainer = { id: 1, login: "maintainer", writer: true };
@@ -24,6 +25,7 @@ export function anIssue(): Snapshot {
     archived: false,
     base: { branch: "main", head: "base" },
     head: undefined,
+    settings: { settings: defaultSettings },
     pullRequests: [],
     issue: {
       number: 7,

@@ -1,3 +1,4 @@
+import type { CommandName, CommandSeen } from "../../src/core/command.ts";
 import { decide } from "../../src/core/decide.ts";
 import { due } from "../../src/core/due.ts";
 import { fingerprint } from "../../src/core/fingerprint.ts";
@@ -46,7 +47,7 @@ export class Story {
   }
 
   get due() {
-    return due(this.target).map(({ kind }) => kind);
+    return due(this.target, this.now).map(({ kind }) => kind);
   }
 
   /** The id of the task's latest attempt. */
@@ -85,9 +86,48 @@ export class Story {
     return this.put(this.unseen(...deeds).reading());
   }
 
+  admits() {
+    return this.put({ type: "attempt.admit", attempt: this.attempt });
+  }
+
+  starts() {
+    return this.put({ type: "attempt.start", attempt: this.attempt, base: "base", prompt: "deliver-v1" });
+  }
+
+  /** A writer comments now, and Factory reads the comment. */
+  hears(name: CommandName, fields: Partial<CommandSeen> = {}) {
+    const { place, bot } = this.github;
+    const command = { name, text: "Use tabs" };
+    const seen = {
+      id: this.now,
+      on: 7,
+      where: "target",
+      author: "maintainer",
+      byWriter: true,
+      at: this.now,
+      command,
+    } as const;
+    this.put({ type: "command", place, bot, seen: { ...seen, ...fields } });
+    this.now += 1000;
+    return this;
+  }
+
+  waits(ms: number) {
+    this.now += ms;
+    return this.put({ type: "tick" });
+  }
+
   ends(ending: Ending, paths = 1, attempt = this.attempt) {
     const change = { base: "base", tree: `tree-of-${attempt}`, paths };
-    return this.put({ type: "attempt.end", attempt, ending, change, usage: noUsage });
+    return this.put({
+      type: "attempt.end",
+      attempt,
+      ending,
+      change,
+      usage: noUsage,
+      refusedHosts: [],
+      keptUntil: undefined,
+    });
   }
 
   intendsPush(attempts = candidates(this.target).map(({ id }) => id)) {
@@ -100,18 +140,22 @@ export class Story {
 
   /** Writes whatever is outdated, and gives the keys in the order of their writing. */
   mirror(): string[] {
-    const [surface] = outdated(this.target);
+    const [surface] = outdated(this.target, this.now);
     if (!surface) return [];
     const { key } = surface;
     const pullRequest = surface.kind === "pull-request" ? { number: 8, nodeId: "PR_8" } : undefined;
     this.put({ type: "write.intend", key });
-    this.put({ type: "write.done", key, fingerprint: fingerprint(surface), id: 8, pullRequest });
+    this.put({ type: "write.done", key, fingerprint: fingerprint(surface), gist: surface.gist, id: 8, pullRequest });
     return [key, ...this.mirror()];
   }
 }
 
-export function running() {
+export function queued() {
   return new Story().sees(...delegate);
+}
+
+export function running() {
+  return queued().admits();
 }
 
 export function landing() {

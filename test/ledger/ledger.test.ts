@@ -71,7 +71,7 @@ test("promise 6: one trigger raced by two ledgers makes one attempt and one job"
   const [one, other] = [ledgerOn(connect()), ledgerOn(connect())];
   await Promise.all([one, other, one, other].map((ledger) => ledger.apply(id, trigger())));
   expect(Object.keys((await one.read(id))?.attempts ?? {})).toHaveLength(1);
-  expect(await waiting(connect(), "attempt")).toBe(1);
+  expect(await waiting(connect(), "attempt-codex")).toBe(1);
 });
 
 test("a refused input leaves nothing in Redis", async ({ connect }) => {
@@ -87,7 +87,7 @@ test("a tick enqueues again the jobs that were lost", async ({ connect }) => {
   await redis.del(await redis.keys(`${queuePrefix}:*`));
 
   for (const busy of await ledger.busy()) await ledger.apply(busy, { type: "tick" });
-  expect(await waiting(redis, "attempt")).toBe(1);
+  expect(await waiting(redis, "attempt-codex")).toBe(1);
 });
 
 test("the fold cache does not outlive Redis's data", async ({ connect }) => {

@@ -20,8 +20,17 @@ export function inspect(github: StandIn, folder: string) {
     return all.filter(({ author }) => author.type === "Bot").map(({ body }) => body);
   }
 
+  /** Runs a shell script in a fresh clone that may push as the maintainer. */
+  async function inClone(script: string) {
+    const cwd = mkdtempSync(join(dirname(bare), "clone-"));
+    const identity = "git config user.name Maintainer; git config user.email maintainer@example.com";
+    await execa("bash", ["-ec", `git clone -q "$0" .; ${identity}; ${script}`, github.git], { cwd });
+  }
+
   return {
     repository,
+    inClone,
+    reactions: ({ id }: { id: number }) => github.store.comments.get(id)?.reactions.map(({ content }) => content),
     gitSays,
     comments,
     status: (issue: { number: number }) => comments(issue).find((body) => body.startsWith("<!-- factory:status")),
@@ -37,11 +46,11 @@ export function inspect(github: StandIn, folder: string) {
       });
     },
 
-    /** Runs a shell script in a fresh clone that may push as the maintainer. */
-    async inClone(script: string) {
-      const cwd = mkdtempSync(join(dirname(bare), "clone-"));
-      const identity = "git config user.name Maintainer; git config user.email maintainer@example.com";
-      await execa("bash", ["-ec", `git clone -q "$0" .; ${identity}; ${script}`, github.git], { cwd });
+    /** Pushes one commit to the default branch. */
+    async commit(files: Record<string, string>) {
+      const write = ([path, text]: string[]) =>
+        `mkdir -p "$(dirname ${path})"; base64 -d <<< '${Buffer.from(text).toString("base64")}' > ${path}`;
+      await inClone(`${Object.entries(files).map(write).join("; ")}; git add .; git commit -qm Change; git push -q`);
     },
   };
 }

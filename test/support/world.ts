@@ -1,9 +1,10 @@
 import { EventEmitter, once } from "node:events";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { execaSync } from "execa";
 import { Redis } from "ioredis";
 import { pino } from "pino";
-import { test as base, expect } from "vitest";
+import { test as base, expect, vi } from "vitest";
 import { start } from "../../cli/start.ts";
 import { Teardown } from "../../cli/teardown.ts";
 import { buildScenery } from "../../playground/scenery.ts";
@@ -48,13 +49,14 @@ async function createWorld(teardown: Teardown) {
   await redis.config("SET", "notify-keyspace-events", "Kg");
   await listener.on("pmessage", () => jobs.emit("ended")).psubscribe(`__keyspace@0__:${queuePrefix}:*:de:*`);
 
-  /** Returns when nothing is due. */
+  /** Returns when nothing is due, timers aside. */
   async function settle() {
     for (;;) {
       const ended = once(jobs, "ended");
       await github.deliveries.idle();
       const sent = github.deliveries.all.length;
-      if ((await redis.keys(`${queuePrefix}:*:de:*`)).length > 0) await ended;
+      const unfinished = await redis.keys(`${queuePrefix}:*:de:*`);
+      if (unfinished.some((key) => !key.startsWith(`${queuePrefix}:timer:`))) await ended;
       else if (sent === github.deliveries.all.length) return;
     }
   }
@@ -83,6 +85,10 @@ async function createWorld(teardown: Teardown) {
     restart,
     stop: () => running.run(),
 
+    processes,
+    /** Resolves once an agent runs this command. */
+    runs: (command: string) => vi.waitUntil(() => processes(command).length > 0, { timeout: 30_000, interval: 20 }),
+
     async sweep() {
       await queues.add({ kind: "discovery" });
       await settle();
@@ -106,7 +112,16 @@ async function createWorld(teardown: Teardown) {
       expect(model.unscripted.length, "unscripted model requests").toBe(0);
       const unexpected = complaints.filter((line) => !tolerated.some((pattern) => pattern.test(line)));
       expect(unexpected, "warnings and failed jobs").toEqual([]);
-      expect(await readdir(join(folder, "data/computers")).catch(() => []), "leaked computers").toEqual([]);
+      const told = [...github.store.comments.values()].map(({ body }) => body).join();
+      const computers = await readdir(join(folder, "data/computers")).catch(() => []);
+      expect(
+        computers.filter((name) => !told.includes(`remove ${name}`)),
+        "leaked computers",
+      ).toEqual([]);
     },
   };
+}
+
+function processes(command: string) {
+  return execaSync("pgrep", ["--exact", "--full", command], { reject: false, lines: true }).stdout;
 }

@@ -1,9 +1,11 @@
-import type { Folds } from "./fold.ts";
+import { amendAll, type Folds } from "./fold.ts";
 
 export const branchFolds = {
   "base.moved": (_, { base }) => ({ base }),
 
   "branch.moved": (_, { branch, seq }) => ({ branch, horizon: seq }),
 
-  "push.intended": () => ({}),
+  "push.intended": (target, { attempts }) => ({
+    attempts: amendAll(target.attempts, ({ id }) => ({ pushing: attempts.includes(id) })),
+  }),
 } satisfies Partial<Folds>;

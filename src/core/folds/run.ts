@@ -6,10 +6,15 @@ export const runFolds = {
 
   "events.seen": (_, { seen, at }) => ({ seen, seenAt: at }),
 
+  "settings.read": (_, { settings }) => ({ settings, settingsProblem: undefined }),
+
+  "settings.refused": (_, { problem }) => ({ settingsProblem: problem }),
+
   // A writer's asking clears whatever waited for one.
   "run.started": (target, { operator, askedAt, seq }) => ({
     horizon: seq,
     runs: target.runs + 1,
+    request: undefined,
     run: { status: "running", operator, askedAt, attemptsMade: 0 },
     tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0 })),
     issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),

@@ -2,7 +2,14 @@ import type { Shown, Target } from "../state.ts";
 import { belongsToPullRequest } from "../surface.ts";
 import { amend, type Folds } from "./fold.ts";
 
-const unshown: Shown = { id: undefined, fingerprint: undefined, unsure: false, problem: undefined };
+const unshown: Shown = {
+  id: undefined,
+  fingerprint: undefined,
+  gist: undefined,
+  at: 0,
+  unsure: false,
+  problem: undefined,
+};
 
 export const surfaceFolds = {
   "pull_request.opened": (_, { pullRequest, seq }) => ({ pullRequest, horizon: seq }),
@@ -16,8 +23,8 @@ export const surfaceFolds = {
 
   "surface.found": (target, { key, id }) => change(target, key, { id }),
 
-  "surface.shown": (target, { key, id, fingerprint }) =>
-    change(target, key, { id, fingerprint, unsure: false, problem: undefined }),
+  "surface.shown": (target, { key, id, fingerprint, gist, at }) =>
+    change(target, key, { id, fingerprint, gist, at, unsure: false, problem: undefined }),
 
   "surface.refused": (target, { key, fingerprint, problem }) => change(target, key, { fingerprint, problem }),
 } satisfies Partial<Folds>;

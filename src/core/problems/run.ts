@@ -1,6 +1,19 @@
 import type { Catalogue } from "./explanation.ts";
 
 export const runProblems = {
+  aborted: { cause: "A writer aborted the run.", fix: "Nothing more happens until a writer starts it again." },
+  settings_invalid: {
+    cause: "The repository's settings have a mistake.",
+    fix: "Correct it on the default branch, then start the run again.",
+  },
+  agent_start_timed_out: {
+    cause: "The agent did not start in time.",
+    fix: "Ask the admin to run `factory doctor`, then start the run again.",
+  },
+  agent_stalled: {
+    cause: "The agent showed no sign of life for too long, while it ran no command.",
+    fix: "Check the model provider's status, then start the run again.",
+  },
   issue_closed: { cause: "The issue was closed.", fix: "To go on, reopen it, then start the run again." },
   issue_gone: { cause: "The issue was deleted or transferred.", fix: "To go on, hand over a new issue." },
   issue_adopted: {

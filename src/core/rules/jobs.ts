@@ -6,17 +6,19 @@ import { outdated } from "../view.ts";
 import type { Ruling } from "./rule.ts";
 
 /** A job that cannot succeed stops being due, and people hear why. It goes on where it was when a writer asks. */
-export function failJob(target: Target, { job, problem }: Input<"job.fail">): Ruling {
+export function failJob(target: Target, { job, problem }: Input<"job.fail">, now: number): Ruling {
   switch (job.kind) {
     case "attempt": {
       const attempt = target.attempts[job.attempt];
       return attempt && !attempt.ending ? [{ type: "task.held", task: attempt.task, problem }] : "superseded";
     }
+    case "timer":
+      return [];
     case "publish":
       return candidates(target).map(({ task }) => ({ type: "task.held", task, problem }));
     case "mirror": {
       // A comment is how people hear, so it stays due, and is tried at the pace of the retries until GitHub is back.
-      const [surface] = outdated(target);
+      const [surface] = outdated(target, now);
       if (!surface || surface.kind === "comment") return [];
       return [{ type: "surface.refused", key: surface.key, fingerprint: fingerprint(surface), problem }];
     }

@@ -1,23 +1,14 @@
 import { fingerprint } from "../fingerprint.ts";
-import type { Input } from "../input.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
+import { answerRequest } from "./commands.ts";
 import { followDoneSet, moveBranch } from "./landing.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
 import { findSurfaces } from "./surfaces.ts";
 import { readIssue } from "./text.ts";
-import { findTrigger, isBehind, markSeen, start } from "./trigger.ts";
-
-/** An issue gets a stream only when its first run starts, so other issues cost nothing to keep. */
-export function locate(target: Target | undefined, { snapshot, watchingSince }: Input<"snapshot">): Fact[] {
-  const { place, bot } = snapshot;
-  const news = target
-    ? fingerprint([target.place, target.bot]) !== fingerprint([place, bot])
-    : findTrigger(snapshot, { at: watchingSince, ids: [] }) !== undefined;
-  return news ? [{ type: "target.located", place, bot }] : [];
-}
+import { isBehind, markSeen, start } from "./trigger.ts";
 
 export const observationRules = {
   snapshot(before, { snapshot, branch, since, watchingSince }, now): Ruling {
@@ -27,20 +18,30 @@ export const observationRules = {
       (target) => stop(target, snapshot),
       (target) => (branch ? moveBranch(target, branch) : []),
       followDoneSet,
+      (target) => answerRequest(target, snapshot),
       (target) => start(target, snapshot, watchingSince),
       (target) => markSeen(target, snapshot),
       (target) => findSurfaces(target, snapshot),
+      whileRunning((target) => followSettings(target, snapshot)),
       whileRunning((target) => followBase(target, snapshot)),
       whileRunning((target) => addTasks(target, snapshot)),
       whileRunning((target) => readIssue(target, snapshot.issue)),
     ];
   },
 
-  "issue.lose": () => [whileRunning(() => [{ type: "run.stopped", problem: { code: "issue_gone" } }])],
+  "issue.lose": () => [
+    (target) => answerRequest(target, undefined),
+    whileRunning(() => [{ type: "run.stopped", problem: { code: "issue_gone" } }]),
+  ],
 } satisfies Partial<Rules>;
 
 function whileRunning(step: (target: Target) => Fact[]): Step {
   return (target) => (target.run.status === "running" ? step(target) : []);
+}
+
+function followSettings({ settings, settingsProblem }: Target, { settings: seen }: Snapshot): Fact[] {
+  if (fingerprint(seen) === fingerprint(settingsProblem ? { problem: settingsProblem } : { settings })) return [];
+  return ["problem" in seen ? { type: "settings.refused", ...seen } : { type: "settings.read", ...seen }];
 }
 
 function followBase(target: Target, { base }: Snapshot): Fact[] {

@@ -3,7 +3,7 @@ import type { Fact } from "../receipt.ts";
 import type { Target } from "../state.ts";
 
 /** A fact, or a function that finds facts in the state as the steps before it left it. */
-export type Step = Fact | ((target: Target) => Fact[]);
+export type Step = Fact | ((target: Target, now: number) => Fact[]);
 
 export type Ruling = Step[] | Refusal;
 

@@ -9,8 +9,8 @@ export const surfaceRules = {
   "write.intend": (target, { key }) =>
     view(target).some((surface) => surface.key === key) ? [{ type: "write.intended", key }] : "stopped",
 
-  "write.done"(target, { key, id, fingerprint, pullRequest }): Ruling {
-    const shown: Step = { type: "surface.shown", key, id, fingerprint };
+  "write.done"(target, { key, id, fingerprint, gist, pullRequest }): Ruling {
+    const shown: Step = { type: "surface.shown", key, id, fingerprint, gist };
     if (!pullRequest || pullRequest.number === target.pullRequest?.number) return [shown];
     return [{ type: "pull_request.opened", pullRequest }, shown];
   },

@@ -29,7 +29,7 @@ function readText({ text: approved, dispute }: Issue, seen: IssueSeen, askedAt: 
 
 function readComments(known: Issue, seen: IssueSeen): Fact[] {
   const bodies = new Map(known.comments.map(({ id, body }) => [id, body]));
-  const trusted = seen.comments.filter(({ byWriter }) => byWriter);
+  const trusted = seen.comments.filter(({ byWriter, body }) => byWriter && body);
   const written = trusted
     .filter(({ id, body }) => bodies.get(id) !== body)
     .map(({ id, author, body }) => ({ id, author, body }));

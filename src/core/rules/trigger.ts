@@ -1,4 +1,5 @@
 import { hasLabel, labels, sameName } from "../labels.ts";
+import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { IssueEvent, Person, Snapshot } from "../snapshot.ts";
 import type { Target, Watermark } from "../state.ts";
@@ -11,11 +12,18 @@ interface Trigger {
 /** GitHub's reads catch up well within this. An event that is missing for longer was deleted, as with its label. */
 const longestLagMs = 30_000;
 
+export function obstacleToRun({ issue, archived }: Snapshot): ProblemCode | undefined {
+  if (archived) return "repository_archived";
+  if (!issue.open) return "needs_open_issue";
+  if (issue.hasParent) return "issue_adopted";
+  if (!hasLabel(issue.labels, labels.agent.name)) return "needs_label";
+  return issue.assignees.length === 1 && issue.assignees[0]?.writer ? undefined : "needs_operator";
+}
+
 /** Whom a run would be for, if the issue is in a state to have one. */
-export function operatorOf({ issue, archived }: Snapshot): Person | undefined {
-  const [assignee, ...others] = issue.assignees;
-  if (archived || !issue.open || issue.hasParent || !hasLabel(issue.labels, labels.agent.name)) return undefined;
-  return assignee?.writer && others.length === 0 ? { id: assignee.id, login: assignee.login } : undefined;
+export function operatorOf(snapshot: Snapshot): Person | undefined {
+  const [assignee] = snapshot.issue.assignees;
+  return assignee && !obstacleToRun(snapshot) ? { id: assignee.id, login: assignee.login } : undefined;
 }
 
 /** The events that bear on this operator's run and are not yet accounted for, oldest first. */
@@ -33,7 +41,8 @@ export function findTrigger(snapshot: Snapshot, seen: Watermark): Trigger | unde
 
 export function start(target: Target, snapshot: Snapshot, watchingSince: number): Fact[] {
   const trigger = findTrigger(snapshot, target.seen);
-  if (!trigger || trigger.askedAt < watchingSince || target.run.status === "merged") return [];
+  if (!trigger || trigger.askedAt < Math.max(watchingSince, target.abortedAt) || target.run.status === "merged")
+    return [];
   return [{ type: "run.started", ...trigger }];
 }
 

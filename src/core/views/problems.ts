@@ -1,25 +1,26 @@
-import { tasksOf, workSoFar } from "../lookup.ts";
+import { latestAttempt, tasksOf, workSoFar } from "../lookup.ts";
 import { explain, type Problem } from "../problem.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface } from "../surface.ts";
 
 interface Trouble {
-  /** What it is about: a task's id, or the key of a surface that GitHub refused. */
+  /** What it is about: the settings, a task's id, or the key of a surface that GitHub refused. */
   subject: string;
   problem: Problem;
-  /** The attempt whose unlanded work is kept. */
-  kept: string | null;
+  task?: Task;
 }
 
 /** Everything that waits for a writer. */
 export function troubles(target: Target): Trouble[] {
-  const held = tasksOf(target).flatMap((task) => {
-    return task.problem ? [{ subject: task.id, problem: task.problem, kept: keptWork(target, task) }] : [];
-  });
-  const refused = Object.entries(target.shown).flatMap(([key, { problem }]) =>
-    problem && !key.startsWith("problem:") ? [{ subject: key, problem, kept: null }] : [],
+  const { settingsProblem, shown } = target;
+  const held = tasksOf(target).flatMap((task) =>
+    task.problem ? [{ subject: task.id, problem: task.problem, task }] : [],
   );
-  return [...held, ...refused];
+  // A comment that GitHub refuses cannot be reported in a comment.
+  const refused = Object.entries(shown).flatMap(([key, { problem }]) =>
+    problem && /^(pull-request|check)/.test(key) ? [{ subject: key, problem }] : [],
+  );
+  return [...(settingsProblem ? [{ subject: "settings", problem: settingsProblem }] : []), ...held, ...refused];
 }
 
 /** An edit notifies nobody, so each problem gets a comment of its own, which is marked once it no longer holds. */
@@ -28,11 +29,14 @@ export function problemComments(target: Target): Surface[] {
   if (run.status === "stopped") return [];
 
   const open = (run.status === "running" ? troubles(target) : []).map(
-    ({ subject, problem, kept }): Surface => ({
+    ({ subject, problem, task }): Surface => ({
       kind: "comment",
       key: `problem:${subject}:${problem.code}:${target.runs}`,
       issue: place.number,
-      body: { template: "problem", values: { operator: operatorOf(target), problem: explained(problem), kept } },
+      body: {
+        template: "problem",
+        values: { operator: operatorOf(target), problem: explained(problem), ...tracesOf(target, task) },
+      },
     }),
   );
   const past = Object.entries(target.shown)
@@ -41,6 +45,16 @@ export function problemComments(target: Target): Surface[] {
       ([key]): Surface => ({ kind: "comment", key, issue: place.number, body: { template: "resolved", values: {} } }),
     );
   return [...open, ...past];
+}
+
+/** What the task's last attempt left for people to look at. */
+function tracesOf(target: Target, task: Task | undefined): object {
+  const attempt = task && latestAttempt(target, task);
+  return {
+    kept: task ? keptWork(target, task) : null,
+    refusedHosts: attempt?.refusedHosts ?? [],
+    computer: attempt?.keptUntil ? { name: attempt.id, until: attempt.keptUntil } : null,
+  };
 }
 
 export function keptWork(target: Target, task: Task): string | null {

@@ -41,3 +41,11 @@ async function keepOne(
   }
   return kept;
 }
+
+export async function writeReaction(
+  { octokit, repository }: Site,
+  { comment, content }: Surface<"reaction">,
+): Promise<Written> {
+  await unless([404], octokit.rest.reactions.createForIssueComment({ ...repository, comment_id: comment, content }));
+  return {};
+}

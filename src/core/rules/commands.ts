@@ -1,0 +1,80 @@
+import type { CommandSeen, Reply } from "../command.ts";
+import { latestAttempt, tasksOf } from "../lookup.ts";
+import type { Problem } from "../problem.ts";
+import type { Fact } from "../receipt.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Target } from "../state.ts";
+import { unheard } from "../steers.ts";
+import type { Rules, Ruling, Step } from "./rule.ts";
+import { obstacleToRun, operatorOf } from "./trigger.ts";
+
+export const commandRules = {
+  command(target, { seen }): Ruling {
+    if (target.commands[seen.id]) return "repeated";
+    const received = { type: "command.received", comment: seen.id, on: seen.on } as const;
+    const obeyed = obey(target, seen);
+    if (Array.isArray(obeyed)) return [{ ...received, reaction: "eyes" }, ...obeyed];
+    // An outsider costs one write, not two.
+    return [{ ...received, reaction: seen.byWriter ? "confused" : undefined }, refuse(seen.id, obeyed)];
+  },
+
+  "steer.deliver": (target, { attempt, steer }) =>
+    target.attempts[attempt]?.heard.includes(steer) === false
+      ? [{ type: "steer.delivered", attempt, steer }]
+      : "repeated",
+} satisfies Partial<Rules>;
+
+function obey(target: Target, seen: CommandSeen): Step[] | Problem {
+  const { id, command, where } = seen;
+  if (!seen.byWriter) return { code: "not_a_writer" };
+  if (command.name === "unclear") return command.problem;
+  if (command.name === "help") return [answer(id, { kind: "help" })];
+  if (where === "another pull request") return { code: "not_our_pull_request" };
+  if (command.name === "status") return [answer(id, { kind: "status" })];
+  if (target.run.status === "merged") return { code: "already_merged" };
+  if (command.name === "steer") return steer(seen, command.text);
+
+  // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
+  if (id < target.lastOrder) return [];
+  return command.name === "run" ? [{ type: "run.requested", comment: id, askedAt: seen.at }] : abort(target, seen);
+}
+
+function steer({ id, author, on, where }: CommandSeen, text: string): Step[] {
+  const issue = where === "sub-issue" ? on : undefined;
+  return [{ type: "steer.received", steer: { id, author, text, issue } }, recallCandidates];
+}
+
+/** A candidate that was made without the steer goes back to the agent, unless it is being pushed. */
+function recallCandidates(target: Target): Fact[] {
+  return tasksOf(target).flatMap((task): Fact[] => {
+    const attempt = task.phase === "landing" ? latestAttempt(target, task) : undefined;
+    if (!attempt || (attempt.pushing && !task.problem) || unheard(target, attempt).length === 0) return [];
+    return [{ type: "task.reopened", task: task.id }];
+  });
+}
+
+function abort({ run, request }: Target, { id, at, author }: CommandSeen): Step[] {
+  if (run.status === "running" && at < run.askedAt) return [];
+  // It is recorded even if nothing runs, since a trigger from before it may still be on its way.
+  const requested: Fact = { type: "abort.requested", comment: id, askedAt: at, by: author };
+  if (run.status === "running") return [requested, { type: "run.stopped", problem: { code: "aborted" } }];
+  return request ? [requested] : [requested, refuse(id, { code: "nothing_runs" })];
+}
+
+/** `/factory run` stands in for a writer's labelling. The issue must still be fit to run, which takes a snapshot. */
+export function answerRequest({ request, run }: Target, snapshot: Snapshot | undefined): Fact[] {
+  if (!request) return [];
+  if (!snapshot || run.status === "merged")
+    return [refuse(request.comment, { code: snapshot ? "already_merged" : "issue_gone" })];
+  const operator = operatorOf(snapshot);
+  if (operator) return [{ type: "run.started", operator, askedAt: request.askedAt }];
+  return [refuse(request.comment, { code: obstacleToRun(snapshot) ?? "needs_operator" })];
+}
+
+function answer(comment: number, reply: Reply): Fact {
+  return { type: "command.answered", comment, reply };
+}
+
+function refuse(comment: number, problem: Problem): Fact {
+  return answer(comment, { kind: "refusal", problem });
+}

@@ -1,0 +1,15 @@
+import { taskOf } from "./lookup.ts";
+import type { Attempt, Steer, Target } from "./state.ts";
+
+/** A steer on a sub-issue is for that task. Any other is for every task. */
+export function steersFor(target: Target, { task }: Attempt): Steer[] {
+  return target.steers.filter(({ issue }) => issue === undefined || issue === taskOf(target, task).issue);
+}
+
+export function unheard(target: Target, attempt: Attempt): Steer[] {
+  return steersFor(target, attempt).filter(({ id }) => !attempt.heard.includes(id));
+}
+
+export function wasDelivered(target: Target, { id }: Steer): boolean {
+  return Object.values(target.attempts).some(({ heard }) => heard.includes(id));
+}

@@ -1,0 +1,70 @@
+import type { AgentEvent, Conversation } from "../agents/agent.ts";
+import type { Ending } from "../core/state.ts";
+import { render } from "../text/render.ts";
+import { converse } from "./converse.ts";
+import type { Services } from "./services.ts";
+import { Timers } from "./timers.ts";
+import type { Transcript } from "./transcript.ts";
+import { AttemptWatch } from "./watch-attempt.ts";
+
+const measureEveryMs = 30_000;
+
+export interface Watched {
+  target: string;
+  attempt: string;
+  transcript: Transcript;
+  /** Fires when the worker must let go of the attempt, which does not end it. */
+  letGo: AbortSignal;
+  start(signal: AbortSignal): Promise<Conversation>;
+}
+
+/** Holds a conversation under its timers and its writers' orders, until one of them or the agent ends it. */
+export async function attend(
+  services: Services,
+  { target, attempt, transcript, letGo, start }: Watched,
+): Promise<Ending> {
+  const { ledger, config } = services;
+  const ended = new AbortController();
+  const endAs = (ending: Ending): void => ended.abort(ending);
+  let conversation: Conversation | undefined;
+  let measuredAt = 0;
+
+  const timers = new Timers(config, (code) => endAs({ kind: "failed", problem: { code } }));
+  const watch = new AttemptWatch(
+    services,
+    { target, attempt },
+    {
+      stop: () => endAs({ kind: "aborted" }),
+      steer: async (steer) =>
+        conversation?.say({ id: `${steer.id}`, text: render({ template: "steer-v1", values: steer }) }),
+    },
+  );
+
+  async function note(event: AgentEvent): Promise<void> {
+    timers.note(event);
+    if (event.type === "output") transcript.add(event.text);
+    if (event.type === "heard" && Number(event.id)) {
+      await ledger.apply(target, { type: "steer.deliver", attempt, steer: Number(event.id) });
+    }
+    if (event.type === "used" && Date.now() - measuredAt >= measureEveryMs) {
+      measuredAt = Date.now();
+      await ledger.apply(target, { type: "attempt.measure", attempt, usage: event.usage });
+    }
+  }
+
+  try {
+    conversation = await start(AbortSignal.any([letGo, ended.signal]));
+    watch.look();
+    const ending = await converse(conversation, note);
+    if (ending) return ending;
+    throw letGo.reason;
+  } catch (error) {
+    if (ended.signal.aborted) return ended.signal.reason;
+    throw error;
+  } finally {
+    // A steer from now on goes into the next prompt.
+    conversation = undefined;
+    watch.end();
+    timers.stop();
+  }
+}

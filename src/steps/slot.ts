@@ -1,0 +1,53 @@
+import type { Config } from "../config/config.ts";
+import { type Place, targetId } from "../core/address.ts";
+import { type Job, jobKey } from "../core/job.ts";
+import type { Claim } from "../ledger/capacity.ts";
+import type { Services } from "./services.ts";
+
+/** A dead worker's slot, and its attempt's gateway token, last no longer than this. */
+export const leaseMs = 30_000;
+
+interface Wish {
+  job: Job;
+  place: Place;
+  /** The lowest goes first. */
+  rank: number;
+}
+
+/**
+ * Runs `use` in one of the deployment's slots for computers. With none free it returns at once, so a waiting job
+ * holds no worker. It keeps its place in the line, and is enqueued again when its turn comes.
+ */
+export async function inSlot(services: Services, { job, place, rank }: Wish, use: () => Promise<void>): Promise<void> {
+  const { capacity, config, log } = services;
+  const id = jobKey(job);
+  const { held, woken } = await capacity.claim({ id, rank, limits: limitsOf(config, place), holder: job }, leaseMs);
+  await wake(services, woken);
+  if (!held) return;
+
+  const renewal = setInterval(() => capacity.renew(id, leaseMs).catch((err) => log.warn({ err, job })), leaseMs / 3);
+  try {
+    await use();
+  } finally {
+    clearInterval(renewal);
+    await giveUpSlot(services, job);
+  }
+}
+
+export async function giveUpSlot(services: Services, job: Job): Promise<void> {
+  await wake(services, await services.capacity.release(jobKey(job)));
+}
+
+async function wake({ queues }: Services, jobs: Job[]): Promise<void> {
+  for (const job of jobs) await queues.add(job);
+}
+
+function limitsOf(config: Config, place: Place): Claim<Job>["limits"] {
+  const owner = place.repository.toLowerCase().split("/")[0];
+  const override = config.FACTORY_COMPUTERS_BY_ORG.find(({ organisation }) => organisation === owner);
+  return [
+    { scope: "all", most: config.FACTORY_COMPUTERS },
+    { scope: `organisation:${owner}`, most: override?.limit ?? config.FACTORY_COMPUTERS_PER_ORG },
+    { scope: `repository:${place.repositoryId}`, most: config.FACTORY_TARGETS_PER_REPOSITORY, as: targetId(place) },
+  ];
+}
