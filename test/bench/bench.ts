@@ -1,14 +1,17 @@
 import { cpus } from "node:os";
+import { join } from "node:path";
 import { Teardown } from "../../cli/teardown.ts";
 import { launch, showTrouble } from "../../playground/factory-process.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
 import { untilDiscovered } from "../../playground/stage.ts";
+import { startRedis } from "../../src/ledger/embedded-redis.ts";
 import { bareCodex } from "./bare-codex.ts";
+import { commands } from "./commands.ts";
 import { delivery } from "./delivery.ts";
 import type { Sample } from "./measurement.ts";
 import { report } from "./report.ts";
 
-const measurements = [bareCodex, delivery];
+const measurements = [bareCodex, delivery, commands];
 /** Odd, so that a median is a time that was measured. */
 const rounds = 15;
 const writes = 100_000;
@@ -22,19 +25,28 @@ async function round(scenery: Scenery): Promise<Sample> {
 
 async function bench(teardown: Teardown): Promise<void> {
   const scenery = await buildScenery(teardown, { writesPerMinute: writes, writesPerHour: writes });
-  const env = { ...scenery.env, FACTORY_WRITES_PER_MINUTE: `${writes}`, FACTORY_WRITES_PER_HOUR: `${writes}` };
-  const factory = await launch({ command: "start", folder: scenery.folder, env, onLog: showTrouble });
-  teardown.add(factory.stop);
-  if (factory.url) scenery.github.deliverTo(factory.url);
+  const { folder, github, model } = scenery;
+  const redis = await startRedis(join(folder, "redis"));
+  teardown.add(redis.stop);
+
+  const limits = { FACTORY_WRITES_PER_MINUTE: `${writes}`, FACTORY_WRITES_PER_HOUR: `${writes}` };
+  const env = { ...scenery.env, ...limits, REDIS_URL: redis.url };
+  for (const command of ["serve", "worker"]) {
+    const { url, stop } = await launch({ command, folder, env, onLog: showTrouble });
+    teardown.add(stop);
+    if (url) github.deliverTo(url);
+  }
   await untilDiscovered(scenery);
 
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}.`);
   console.log(`One cold round, which caches the repository, then ${rounds} warm ones.`);
+  console.log("The server and the worker are separate processes.");
   console.log("GitHub and the model are stand-ins. The write limits of GitHub and of Factory are raised.\n");
 
   const cold = await round(scenery);
   const warm: Sample[] = [];
   while (warm.length < rounds) warm.push(await round(scenery));
+  if (model.unscripted.length > 0) throw new Error("The model was asked after an abort, or after its last answer.");
   const figures = measurements.flatMap((measurement) => measurement.figures);
   console.log(report(figures, cold, warm));
 }
