@@ -5,8 +5,10 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
 import { run, say } from "../../playground/model/steps.ts";
+import { codexPrograms } from "../../src/agents/codex/programs.ts";
 import { listen } from "../../src/server/listen.ts";
 import { readManifest } from "../../src/server/setup/manifest.ts";
+import { startOpenSandbox } from "../support/open-sandbox/stand-in.ts";
 import { emptyFolder, noApp, surroundings } from "./command.ts";
 
 /** Does as the doctor's prompt asks, knowing only what it is sent. */
@@ -118,18 +120,36 @@ test("an App that is installed nowhere, and a wrong model key, are named", async
 });
 
 test("refused credentials, and a gateway port that is taken, are named", async () => {
-  const { command, startRedis } = await surroundings();
+  const { command } = await surroundings();
   const origin = `http://127.0.0.1:${await serving(new Hono())}`;
   const settings = { OPEN_SANDBOX_URL: origin, OPEN_SANDBOX_API_KEY: "key", FACTORY_GATEWAY_URL: origin };
 
-  const [alone, sharing] = await Promise.all([
-    command(["doctor"], { ...settings, APP_ID: "999999" }).child,
-    command(["doctor"], { ...settings, REDIS_URL: (await startRedis()).url }).child,
-  ]);
+  const { stdout } = await command(["doctor"], { ...settings, APP_ID: "999999" }).child;
 
-  expect(troubles(alone.stdout)).toEqual(
+  expect(troubles(stdout)).toEqual(
     lines(/^FAIL.*does not accept/, /^skip/, /^FAIL.*gateway's port is taken.*FACTORY_GATEWAY_PORT/, /^skip/, /^skip/),
   );
-  // It goes on as far as the server, which is not OpenSandbox.
-  expect(troubles(sharing.stdout)).toEqual(lines(/^note.*port is taken/, /^FAIL.*OPEN_SANDBOX_URL/, /^skip/, /^skip/));
+});
+
+test("with OpenSandbox and a shared Redis, it goes through the gateway of the worker that holds the port", async () => {
+  const { command, startRedis, model } = await surroundings();
+  const server = await startOpenSandbox({ images: { "factory-codex": { programs: codexPrograms() } } });
+  onTestFinished(() => server.close());
+  const { port, close } = await listen(new Hono(), "127.0.0.1", 0);
+  await close();
+  server.services.push({ host: "gateway.test", port });
+  const settings = {
+    REDIS_URL: (await startRedis()).url,
+    OPEN_SANDBOX_URL: server.url,
+    OPEN_SANDBOX_API_KEY: server.apiKey,
+    FACTORY_GATEWAY_URL: `http://gateway.test:${port}`,
+  };
+  await command(["worker"], settings).prints(/Factory is ready/);
+  obey(model);
+
+  const { exitCode, stdout } = await command(["doctor"], settings).child;
+
+  expect(troubles(stdout)).toEqual(lines(/^note.*port is taken/));
+  expect(exitCode).toBe(0);
+  expect(await command(["computers", "list"], settings).child).toMatchObject({ exitCode: 0, stdout: "" });
 });
