@@ -56,7 +56,7 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
   const { config, redisUrl, log } = foundation;
   const folder = (name: string): string => join(config.FACTORY_DATA, name);
 
-  const computers = await openComputers(config, gatewayOf(foundation), teardown);
+  const computers = await openComputers(config, gatewayOf(foundation), teardown, foundation.deployment);
   await computers.verify();
 
   const subscriber = await connect(redisUrl, log);

@@ -1,7 +1,13 @@
 import type { Checkout } from "../core/checkout.ts";
 
 /** Where things are, as a program inside any computer sees them. */
-export const places = { workspace: "/workspace", home: "/home/agent", packet: "/home/agent/packet" } as const;
+export const places = {
+  workspace: "/workspace",
+  home: "/home/agent",
+  packet: "/home/agent/packet",
+  /** The checkout's git objects, which the agent cannot change. */
+  objects: "/opt/objects",
+} as const;
 
 /** How much of a command's output, or of a process's stderr, is kept. */
 export const tailBytes = 64 * 1024;
@@ -10,7 +16,10 @@ export const tailBytes = 64 * 1024;
 export const maxLineBytes = 16 * 1024 * 1024;
 
 export interface ComputerSpec {
-  /** Deterministic, at most 63 of `[a-z0-9-]`. Creating a name again replaces the computer that had it. */
+  /**
+   * Deterministic, at most 63 of `[a-z0-9-]`, with no `-` at either end.
+   * Creating a name again replaces the computer that had it.
+   */
   name: string;
   /** Whose it is, for an admin who looks at the server. Values are at most 63 of `[A-Za-z0-9._-]`. */
   tags?: Readonly<Record<string, string>>;

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Computer } from "../computers/computer.ts";
-import { inside } from "../computers/local/layout.ts";
+import { type Computer, places } from "../computers/computer.ts";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { candidateLimits, filesOverLimit, limitPatchBytes } from "../git/limits.ts";
@@ -12,7 +11,7 @@ const hashLength = 40;
 /** Whatever the work tree holds, as a change to `base`. It alters nothing there, so it can be repeated. */
 export async function collect(computer: Computer, base: string): Promise<Candidate> {
   const out = `/tmp/factory-candidate-${randomUUID()}`;
-  const env = { BASE: base, OUT: out, OBJECTS: inside.objects, MAX_FILE_BYTES: `${candidateLimits.expandedBytes}` };
+  const env = { BASE: base, OUT: out, OBJECTS: places.objects, MAX_FILE_BYTES: `${candidateLimits.expandedBytes}` };
   const { code, output } = await computer.run(collectScript, { env, timeoutMs });
   if (code === null) throw new Error(`Collecting the change was killed or timed out: ${output}`);
   if (code === filesTooLarge) throw filesOverLimit();

@@ -1,16 +1,17 @@
+import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, vi } from "vitest";
 import { maxLineBytes, places, tailBytes } from "../../src/computers/computer.ts";
-import { allLines, follow, type MakeComputers, outputOf, testWith } from "./fixtures.ts";
+import { allLines, follow, type MakeComputers, type Network, outputOf, testWith } from "./fixtures.ts";
 
 /** Holds a lock for as long as it lives, in a session of its own. */
 const startDaemon = "mkfifo ~/up; setsid flock ~/lock sh -c 'echo > ~/up; exec sleep 600' & cat ~/up";
 const daemonIsGone = "flock --nonblock ~/lock true";
 
 /** What every kind of computer must do. */
-export function computerContract(make: MakeComputers): void {
-  const test = testWith(make);
+export function computerContract(make: MakeComputers, network: Network = {}): void {
+  const test = testWith(make, network);
 
   describe("the workspace", () => {
     test("is a clean work tree of the commit, with its history and no remote", async ({ computer, checkout }) => {
@@ -145,6 +146,25 @@ export function computerContract(make: MakeComputers): void {
       expect(await computer.read("/workspace/README.md", 2)).toHaveLength(2);
       expect(await computer.read("/workspace/no/such", 2)).toBeUndefined();
     });
+
+    test("travel whole, however large or empty", async ({ computer }) => {
+      const bytes = randomBytes(3_000_000);
+      await computer.write({ "/tmp/large": bytes, "/tmp/$(empty) '": "" });
+      expect(bytes.equals((await computer.read("/tmp/large", 4_000_000)) ?? Buffer.of())).toBe(true);
+      expect(await computer.read("/tmp/$(empty) '", 1)).toHaveLength(0);
+    });
+
+    test("are never reached through a link or a FIFO", async ({ computer }) => {
+      await outputOf(computer, "mkdir real; echo kept > real/a; ln -s real folder; ln -s real/a file; mkfifo pipe");
+      for (const path of ["file", "folder/a", "pipe", "real"]) {
+        expect(await computer.read(`/workspace/${path}`, 100)).toBeUndefined();
+      }
+      await expect(computer.write({ "/workspace/folder/a": "x" })).rejects.toMatchObject({
+        problem: { code: "computer_path_blocked", detail: "/workspace/folder/a" },
+      });
+      await computer.write({ "/workspace/file": "new ", "/workspace/pipe": "plain " });
+      expect(await outputOf(computer, "cat file pipe real/a")).toBe("new plain kept");
+    });
   });
 
   describe("isolation", () => {
@@ -173,12 +193,26 @@ export function computerContract(make: MakeComputers): void {
       expect(host.site.requests).toEqual([]);
     });
 
-    test("allowed hosts are reachable, and refused ones are named", async ({ computer, host, otherWorker }) => {
-      for (const name of ["allowed.test", "a.wild.test", "wild.test", "notallowed.test", "wild.test"]) {
-        await computer.run(`curl -m 3 http://${name}:${host.site.port}/${name}`);
+    test.skipIf(network.sitePort === false)("allowed hosts are reachable", async ({ computer, host }) => {
+      const port = network.sitePort ?? host.site.port;
+      await outputOf(computer, `curl -fsSm 5 http://allowed.test:${port}`);
+      await outputOf(computer, `curl -fsSm 5 --proxytunnel http://a.wild.allowed.test:${port}`);
+      expect(await computer.refusedHosts()).toEqual([]);
+    });
+
+    test("other hosts are refused, and named", async ({ computer, host, otherWorker }) => {
+      const port = network.sitePort || host.site.port;
+      for (const url of ["http://wild.allowed.test", "https://notallowed.test", "http://wild.allowed.test"]) {
+        expect((await computer.run(`curl -fsSm 5 ${url}:${port}`)).output).toContain("403");
       }
-      expect(host.site.requests).toEqual(["/allowed.test", "/a.wild.test"]);
-      expect(await (await otherWorker.open("one"))?.refusedHosts()).toEqual(["wild.test", "notallowed.test"]);
+      expect(await computer.run(`curl -m 3 --noproxy '*' wild.allowed.test:${port}`)).not.toMatchObject({ code: 0 });
+      expect(host.site.requests).toEqual([]);
+      expect(await (await otherWorker.open("one"))?.refusedHosts()).toEqual(["wild.allowed.test", "notallowed.test"]);
+    });
+
+    test("the agent cannot change the checkout's objects", async ({ computer }) => {
+      expect(await outputOf(computer, `ls ${places.objects}`)).toContain("pack");
+      expect(await outputOf(computer, `find ${places.objects} -writable`)).toBe("");
     });
   });
 

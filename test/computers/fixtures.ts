@@ -13,6 +13,7 @@ import { makeCheckout } from "./repository.ts";
 export interface Site {
   port: number;
   requests: string[];
+  close(): void;
 }
 
 export interface Host {
@@ -34,11 +35,18 @@ interface Fixtures {
   computer: Computer;
 }
 
-export function testWith(make: MakeComputers) {
+export interface Network {
+  /** Where the gateway listens. By default, on loopback. */
+  gatewayHost?: string;
+  /** For computers that have their own DNS: the port of the site that it leads them to, or false if there is none. */
+  sitePort?: number | false;
+}
+
+export function testWith(make: MakeComputers, { gatewayHost }: Network = {}) {
   return test.extend<Fixtures>({
     host: async ({ task: _ }, use) => {
       const folder = await mkdtemp(join(tmpdir(), "computers-"));
-      const [gateway, site] = await Promise.all([serve("gateway"), serve("site")]);
+      const [gateway, site] = await Promise.all([serve("gateway", gatewayHost), serve("site")]);
       await use({ folder, gateway, site });
       gateway.close();
       site.close();
@@ -57,7 +65,7 @@ export function testWith(make: MakeComputers) {
       await computers.close();
     },
     computer: async ({ computers, checkout }, use) =>
-      use(await computers.create({ name: "one", checkout, allowedHosts: ["allowed.test", "*.wild.test"] })),
+      use(await computers.create({ name: "one", checkout, allowedHosts: ["allowed.test", "*.wild.allowed.test"] })),
   });
 }
 
@@ -78,12 +86,12 @@ export async function allLines(process: Process, offset = 0): Promise<Line[]> {
   return lines;
 }
 
-async function serve(name: string): Promise<Site & { close(): void }> {
+async function serve(name: string, address = "127.0.0.1"): Promise<Site> {
   const requests: string[] = [];
   const server = createServer((request, response) => {
     requests.push(request.url ?? "");
     response.end(`${name} ${request.url}`);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, address), "listening");
   return { port: (server.address() as AddressInfo).port, requests, close: () => server.close() };
 }

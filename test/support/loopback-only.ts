@@ -1,4 +1,5 @@
 import { BlockList, isIPv6, Socket } from "node:net";
+import { realServer } from "./open-sandbox/real-server.ts";
 
 // Loaded before every test file. fetch, http, tls and ioredis all connect through this one method.
 
@@ -15,6 +16,9 @@ function hostOf(args: unknown[]): string | undefined {
   return path ? undefined : host;
 }
 
+/** The one other host that a test may call is an OpenSandbox server that it was given. */
+const givenHost = realServer && new URL(realServer.url).hostname;
+
 function isLoopback(host: string): boolean {
   return host === "localhost" || loopback.check(host, isIPv6(host) ? "ipv6" : "ipv4");
 }
@@ -22,7 +26,8 @@ function isLoopback(host: string): boolean {
 Socket.prototype.connect = new Proxy(Socket.prototype.connect, {
   apply(connect, socket, args) {
     const host = hostOf(args);
-    if (host && !isLoopback(host)) throw new Error(`Tests may connect only to loopback, not to ${host}`);
+    if (host && host !== givenHost && !isLoopback(host))
+      throw new Error(`Tests may connect only to loopback, not to ${host}`);
     return Reflect.apply(connect, socket, args);
   },
 });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { agentEnvironment, gitIdentity } from "../account.ts";
 import { type Environment, places } from "../computer.ts";
-import { inside, type Layout } from "./layout.ts";
+import type { Layout } from "./layout.ts";
 import type { SystemView } from "./system-view.ts";
 
 /** How to run a program in isolation: append it to `args`. */
@@ -16,7 +17,7 @@ export const etcFiles = {
   passwd: `agent:x:1000:1000:Agent:${places.home}:/bin/bash\n`,
   group: "agent:x:1000:\n",
   hosts: "127.0.0.1 localhost computer\n::1 localhost\n",
-  gitconfig: "[user]\nname = Factory agent\nemail = agent@factory.invalid\n",
+  gitconfig: gitIdentity,
 } as const;
 
 const isolation = [
@@ -32,7 +33,7 @@ export function bubblewrap(system: SystemView, mounts: readonly string[]): Bubbl
   return {
     file: system.bwrap,
     args: [...isolation, ...system.mounts, ...mounts, "--remount-ro", "/"],
-    env: environment(system.path),
+    env: { PATH: system.path, ...agentEnvironment() },
   };
 }
 
@@ -41,24 +42,6 @@ export function computerMounts(layout: Layout, objects: string): string[] {
     ...Object.entries(layout.writable).flatMap(([target, source]) => ["--bind", source, target]),
     ...Object.keys(etcFiles).flatMap((name) => ["--ro-bind", join(layout.etc, name), `/etc/${name}`]),
     // A computer that outlives its repository's cache still has files worth reading.
-    ...["--ro-bind-try", objects, inside.objects],
+    ...["--ro-bind-try", objects, places.objects],
   ];
-}
-
-function environment(path: string): Environment {
-  const proxy = `http://127.0.0.1:${inside.proxyPort}`;
-  const direct = "localhost,127.0.0.1,::1";
-  return {
-    PATH: path,
-    HOME: places.home,
-    USER: "agent",
-    SHELL: "/bin/bash",
-    LANG: "C.UTF-8",
-    HTTP_PROXY: proxy,
-    HTTPS_PROXY: proxy,
-    NO_PROXY: direct,
-    http_proxy: proxy,
-    https_proxy: proxy,
-    no_proxy: direct,
-  };
 }

@@ -1,7 +1,8 @@
 import { createServer, type IncomingMessage, request as open, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { type EgressRule, isAllowed } from "./egress-rule.ts";
+import { isAllowed } from "../egress.ts";
+import type { EgressRule } from "./egress-rule.ts";
 import { relay } from "./relay.ts";
 
 export interface EgressPolicy {

@@ -29,13 +29,6 @@ const specialRanges = blockList([
 ]);
 const globalIPv6 = blockList(["2000::/3"]);
 
-/** `*.example.org` matches every name under `example.org`, but not that name itself. */
-export function isAllowed(host: string, allowedHosts: readonly string[]): boolean {
-  return allowedHosts
-    .map((pattern) => pattern.toLowerCase())
-    .some((pattern) => (pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern));
-}
-
 function isPublic(address: string): boolean {
   if (!isIPv6(address)) return !specialRanges.check(address, "ipv4");
   return globalIPv6.check(address, "ipv6") && !specialRanges.check(address, "ipv6");

@@ -1,16 +1,15 @@
 import { join } from "node:path";
 import { places } from "../computer.ts";
+import { proxyPort } from "../egress.ts";
+import { checkedName } from "../name.ts";
 
 /** What a local computer has besides `places`, as its programs see it. */
 export const inside = {
   /** Each started process's stdin, stdout and stderr. */
   streams: "/run/factory",
-  objects: "/opt/objects",
   programs: "/opt/programs",
   node: "/opt/node",
-  // Above the ephemeral range, and far from the ports that a project's own servers choose.
-  gatewayPort: 61080,
-  proxyPort: 61081,
+  gatewayPort: proxyPort - 1,
 } as const;
 
 /** Where one computer's files are on the host. */
@@ -47,14 +46,4 @@ export function layoutOf(folder: string, name: string): Layout {
     sandboxes: join(root, "sandboxes"),
     running: join(root, "running"),
   };
-}
-
-export function isName(name: string): boolean {
-  return /^[a-z0-9-]{1,63}$/.test(name);
-}
-
-/** The names of computers and processes become file names. */
-export function checkedName(name: string): string {
-  if (!isName(name)) throw new RangeError(`${JSON.stringify(name)} is not a name: use 1 to 63 of a-z, 0-9 and "-".`);
-  return name;
 }

@@ -4,13 +4,15 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { Computer, ComputerSpec, Computers } from "../computer.ts";
+import { proxyPort } from "../egress.ts";
+import { isName } from "../name.ts";
 import { bubblewrap, computerMounts } from "./bubblewrap.ts";
 import { checkOut } from "./check-out.ts";
 import { egressProxy } from "./egress-proxy.ts";
 import { type EgressRule, publicWeb } from "./egress-rule.ts";
 import { makeFolder, readSpec } from "./folder.ts";
 import { ifMissing } from "./if-missing.ts";
-import { inside, isName, type Layout, layoutOf } from "./layout.ts";
+import { inside, type Layout, layoutOf } from "./layout.ts";
 import { LocalComputer } from "./local-computer.ts";
 import { recordRefusal } from "./refusals.ts";
 import { relay } from "./relay.ts";
@@ -22,8 +24,8 @@ import { verify } from "./verify.ts";
 export interface LocalOptions {
   /** Where computers live: a folder of their own, directly inside the data folder. */
   folder: string;
-  /** The gateway's port on the host's 127.0.0.1. */
-  gatewayPort: number;
+  /** The gateway's port on the host's 127.0.0.1, if this process serves one. */
+  gatewayPort: number | undefined;
   /** Host folders that every computer has on its PATH, read-only. */
   programs: readonly string[];
   /** By default, ports 80 and 443 of public addresses. */
@@ -51,8 +53,8 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
       onRefusal: (host) => recordRefusal(layout.refusals, host),
     });
     const doors: Doors = new Map([
-      [inside.gatewayPort, (socket) => relay(socket, "127.0.0.1", gatewayPort)],
-      [inside.proxyPort, proxy],
+      [inside.gatewayPort, (socket) => (gatewayPort ? relay(socket, "127.0.0.1", gatewayPort) : socket.destroy())],
+      [proxyPort, proxy],
     ]);
     return startSandbox(bubblewrap(system(), computerMounts(layout, objects)), doors);
   }

@@ -4,11 +4,12 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { type Environment, type Line, type Process, tailBytes } from "../computer.ts";
+import { checkedName } from "../name.ts";
 import { splitLines } from "../split-lines.ts";
 import { changes } from "./changes.ts";
 import { openEntry, pathOf, readRange, withFile } from "./files.ts";
 import { ifMissing } from "./if-missing.ts";
-import { checkedName, inside, type Layout } from "./layout.ts";
+import { inside, type Layout } from "./layout.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { isAlive } from "./sandbox-id.ts";
 

@@ -1,17 +1,13 @@
 import { appendFile, readFile } from "node:fs/promises";
+import { maxRefusalLength, maxRefusals, parseRefusals } from "../egress.ts";
 import { ifMissing } from "./if-missing.ts";
 
-const maxRefusals = 100;
-/** The longest host name, with a port. */
-const maxLength = 259;
-
 export async function readRefusals(file: string): Promise<string[]> {
-  const text = await readFile(file, "utf8").catch(ifMissing(""));
-  return [...new Set(text.split("\n").filter(Boolean))].slice(0, maxRefusals);
+  return parseRefusals(await readFile(file, "utf8").catch(ifMissing("")));
 }
 
 export async function recordRefusal(file: string, host: string): Promise<void> {
-  const entry = host.slice(0, maxLength);
+  const entry = host.slice(0, maxRefusalLength);
   const known = await readRefusals(file);
   if (known.length < maxRefusals && !known.includes(entry)) await appendFile(file, `${entry}\n`);
 }

@@ -29,4 +29,40 @@ export const computerProblems = {
     cause: "Factory could not write a file in the computer, because a link, a folder or a permission is in the way.",
     fix: "Check that nothing which runs in the computer changes that path, then start the run again.",
   },
+  sandbox_server_unreachable: {
+    cause: "The OpenSandbox server cannot be reached.",
+    fix: "Check that it runs, and that `OPEN_SANDBOX_URL` is its address as this worker sees it.",
+  },
+  sandbox_key_refused: {
+    cause: "The OpenSandbox server does not accept Factory's key.",
+    fix: "Set `OPEN_SANDBOX_API_KEY` to the server's `api_key`.",
+  },
+  sandbox_request_refused: {
+    cause: "The OpenSandbox server refused to create a computer.",
+    fix:
+      'In its configuration, set `docker.network_mode = "bridge"` and `egress.image`, and make ' +
+      "`server.max_sandbox_timeout_seconds` at least `FACTORY_ATTEMPT_SECONDS` + `FACTORY_KEEP_SECONDS` + 900.",
+  },
+  sandbox_image_missing: {
+    cause: "The OpenSandbox server does not have an image that a computer needs, and could not pull it.",
+    fix: "Build the image in `sandbox-templates/` on the server's Docker, or set `FACTORY_IMAGE` to one that it can pull.",
+  },
+  sandbox_image_unfit: {
+    cause: "The computer's image lacks something that Factory needs.",
+    fix:
+      "Base `FACTORY_IMAGE` on the image in `sandbox-templates/`. " +
+      "It needs bash, GNU coreutils, setsid, git and Node, and root as its user.",
+  },
+  sandbox_gateway_unreachable: {
+    cause: "A computer cannot reach the gateway.",
+    fix:
+      "Set `FACTORY_GATEWAY_URL` to the gateway's address as a container sees it, and have the gateway listen there " +
+      "with `FACTORY_GATEWAY_HOST` and `FACTORY_GATEWAY_PORT`.",
+  },
+  egress_not_enforced: {
+    cause: "The OpenSandbox server does not enforce network policies: a computer that is allowed nothing got out.",
+    fix:
+      'In its configuration, set `egress.mode = "dns+nft"`, and restart it. ' +
+      "If that is set, give the gateway an address other than the DNS server's, which is always allowed.",
+  },
 } satisfies Catalogue;

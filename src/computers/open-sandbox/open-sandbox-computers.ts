@@ -1,0 +1,75 @@
+import type { SandboxInfo } from "@alibaba-group/opensandbox";
+import type { Computer, ComputerSpec, Computers } from "../computer.ts";
+import { checkedName } from "../name.ts";
+import { furnish } from "./furnish.ts";
+import { RemoteComputer } from "./remote-computer.ts";
+import { Server, type ServerOptions } from "./server.ts";
+import { verify } from "./verify.ts";
+
+export interface OpenSandboxOptions extends ServerOptions {
+  /** How long after its creation the server removes a computer that nobody has released. */
+  lifeSeconds: number;
+}
+
+const nameKey = "factory.name";
+const deploymentKey = "factory.deployment";
+
+/** Computers rented from an OpenSandbox server. Both their files and their processes outlive this process. */
+export function openSandboxComputers(options: OpenSandboxOptions): Computers {
+  const { gatewayUrl, lifeSeconds } = options;
+  const server = new Server(options);
+  const ours = { [deploymentKey]: options.deployment };
+
+  function identity(name: string): Record<string, string> {
+    return { ...ours, [nameKey]: checkedName(name) };
+  }
+
+  async function removeAll(sandboxes: readonly SandboxInfo[]): Promise<void> {
+    await Promise.all(sandboxes.map(({ id }) => server.remove(id)));
+  }
+
+  async function create(spec: ComputerSpec): Promise<Computer> {
+    const { name, tags = {}, allowedHosts } = spec;
+    const metadata = { ...labelsOf(tags), ...identity(name) };
+    const targets = [new URL(gatewayUrl).hostname, ...allowedHosts];
+    const id = await server.create({ name, metadata, targets, seconds: lifeSeconds }, async () => {
+      await removeAll(await server.find(identity(name)));
+    });
+    try {
+      const execd = server.execd(id, name);
+      await execd.ready();
+      await furnish(execd, spec);
+      return new RemoteComputer(server, id, name, gatewayUrl);
+    } catch (error) {
+      await server.remove(id).catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Nothing starts a dead sandbox again or reads its files, so it is removed on sight. */
+  async function open(name: string): Promise<Computer | undefined> {
+    const found = await server.find(identity(name));
+    await removeAll(found.filter(isDead));
+    const living = found.find((sandbox) => !isDead(sandbox));
+    return living && new RemoteComputer(server, living.id, name, gatewayUrl);
+  }
+
+  /** The trial sandboxes of `verify` have no name, so no sweep takes them away. */
+  async function list(): Promise<string[]> {
+    const found = await server.find(ours);
+    return [...new Set(found.flatMap(({ metadata }) => metadata?.[nameKey] ?? []))];
+  }
+
+  return { verify: () => verify(server, gatewayUrl, ours), create, open, list, close: async () => {} };
+}
+
+function isDead({ status }: SandboxInfo): boolean {
+  return ["Stopping", "Terminated", "Failed"].includes(status.state);
+}
+
+/** Metadata follows Kubernetes's rules for labels, by which a value such as `.github` is refused. */
+function labelsOf(tags: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(tags).map(([key, value]) => [`factory.${key}`, value.replace(/^[._-]+|[._-]+$/g, "")]),
+  );
+}

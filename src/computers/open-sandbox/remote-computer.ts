@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { isAbsolute, normalize } from "node:path/posix";
+import { Fault } from "../../core/problem.ts";
+import type { Computer, Environment, Exit, Process, RunOptions } from "../computer.ts";
+import { maxRefusalLength, maxRefusals, parseRefusals } from "../egress.ts";
+import { type Execd, exchange, type ScriptExit, type ScriptOptions } from "./execd.ts";
+import { RemoteProcess } from "./remote-process.ts";
+import { blocked, haltScript, readScript, runScript, writeScript } from "./scripts.ts";
+import type { Server } from "./server.ts";
+import { ifStatus } from "./status-of.ts";
+import { refusalsPath } from "./witness.ts";
+
+/** How long one of Factory's own scripts may take. The agent can freeze them, as they run beside it. */
+const scriptMs = 120_000;
+
+export class RemoteComputer implements Computer {
+  readonly name: string;
+  readonly gatewayUrl: string;
+  readonly #server: Server;
+  readonly #id: string;
+  readonly #execd: Execd;
+  readonly #processes = new Map<string, RemoteProcess>();
+
+  constructor(server: Server, id: string, name: string, gatewayUrl: string) {
+    this.name = name;
+    this.gatewayUrl = gatewayUrl;
+    this.#server = server;
+    this.#id = id;
+    this.#execd = server.execd(id, name);
+  }
+
+  async run(command: string, { env, timeoutMs, signal }: RunOptions = {}): Promise<Exit> {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const timer = timeoutMs === undefined ? undefined : setTimeout(() => stop.abort(), timeoutMs);
+    try {
+      const { code, stdout } = await this.#execd.asAgent(runScript, {
+        env: { ...env, FACTORY_COMMAND: command },
+        stop: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
+      });
+      signal?.throwIfAborted();
+      return { code, output: Buffer.from(stdout, "base64").toString() };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async start(name: string, command: string, env: Environment = {}): Promise<Process> {
+    const process = this.attach(name);
+    await process.start(command, env);
+    return process;
+  }
+
+  attach(name: string): RemoteProcess {
+    const process = this.#processes.get(name) ?? new RemoteProcess(this.#execd, name);
+    this.#processes.set(name, process);
+    return process;
+  }
+
+  async write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void> {
+    const staged = Object.entries(files).map(([path, content]) => {
+      return { from: `${exchange}/${randomUUID()}`, to: checkedPath(path), content };
+    });
+    await Promise.all(staged.map(({ from, content }) => this.#execd.upload(from, content)));
+
+    const env: Record<string, string> = { COUNT: `${staged.length}` };
+    for (const [index, { from, to }] of staged.entries()) {
+      env[`FROM_${index}`] = from;
+      env[`TO_${index}`] = to;
+    }
+    const { code, stdout } = await this.#script("write files", writeScript, { env });
+    if (code === blocked) throw new Fault("computer_path_blocked", staged[Number(stdout)]?.to);
+  }
+
+  async read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {
+    const env = { FILE: checkedPath(path), MAX_BYTES: `${maxBytes}` };
+    const { code, stdout } = await this.#script("read a file", readScript, { env, maxLength: 2 * maxBytes + 4096 });
+    return code === blocked ? undefined : Buffer.from(stdout, "base64").subarray(0, maxBytes);
+  }
+
+  async refusedHosts(): Promise<string[]> {
+    const record = await this.#execd.download(refusalsPath, `0-${maxRefusals * maxRefusalLength}`);
+    return parseRefusals(record.toString());
+  }
+
+  async halt(): Promise<void> {
+    await this.#script("end its processes", haltScript, {}).catch(ifStatus([404], undefined));
+  }
+
+  release(): Promise<void> {
+    return this.#server.remove(this.#id);
+  }
+
+  async #script(purpose: string, script: string, options: ScriptOptions): Promise<ScriptExit> {
+    const exit = await this.#execd.asAgent(script, { ...options, stop: AbortSignal.timeout(scriptMs) });
+    if (exit.code === 0 || exit.code === blocked) return exit;
+    throw new Error(`The computer ${this.name} could not ${purpose} (exit code ${exit.code}): ${exit.stderr}`);
+  }
+}
+
+function checkedPath(path: string): string {
+  if (!isAbsolute(path)) throw new RangeError(`${path} is not one of the computer's files: give an absolute path.`);
+  return normalize(path);
+}

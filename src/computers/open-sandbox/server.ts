@@ -1,0 +1,128 @@
+import { createHmac } from "node:crypto";
+import {
+  ConnectionConfig,
+  DEFAULT_ENTRYPOINT,
+  DEFAULT_EXECD_PORT,
+  DefaultAdapterFactory,
+  SandboxApiException,
+  type Sandboxes,
+  type SandboxInfo,
+} from "@alibaba-group/opensandbox";
+import { Fault } from "../../core/problem.ts";
+import { agentEnvironment } from "../account.ts";
+import { Execd } from "./execd.ts";
+import { ifStatus } from "./status-of.ts";
+
+export interface ServerOptions {
+  url: string;
+  apiKey: string;
+  /** Tells this deployment's sandboxes from others on the same server. */
+  deployment: string;
+  image: string;
+  cpus: number;
+  memoryMb: number;
+  /** The gateway's origin, as a sandbox sees it. */
+  gatewayUrl: string;
+}
+
+export interface Order {
+  name: string;
+  metadata: Record<string, string>;
+  /** All that it may reach: names, wildcards and addresses. */
+  targets: readonly string[];
+  /** Its whole life. A server that restarts forgets renewals. */
+  seconds: number;
+}
+
+const pageSize = 200;
+const maxTries = 3;
+
+/**
+ * An OpenSandbox server. This uses the SDK's adapters without its `Sandbox`, which spends round trips on endpoints that
+ * Factory does not need, and has a pool of connections to close for each sandbox.
+ */
+export class Server {
+  readonly #options: ServerOptions;
+  readonly #connectionConfig: ConnectionConfig;
+  readonly #adapters = new DefaultAdapterFactory();
+  readonly #sandboxes: Sandboxes;
+
+  constructor(options: ServerOptions) {
+    const connectionConfig = new ConnectionConfig({ domain: options.url, apiKey: options.apiKey });
+    const lifecycleBaseUrl = connectionConfig.getBaseUrl();
+    this.#options = options;
+    this.#connectionConfig = connectionConfig;
+    this.#sandboxes = this.#adapters.createLifecycleStack({ connectionConfig, lifecycleBaseUrl }).sandboxes;
+  }
+
+  /**
+   * The new sandbox's id. Its execd may not be listening yet. A try can fail by chance, on a clash of ports, and can
+   * leave a sandbox behind, so `makeRoom` comes before each.
+   */
+  async create(order: Order, makeRoom?: () => Promise<void>): Promise<string> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await makeRoom?.();
+        return await this.#createOnce(order);
+      } catch (error) {
+        if (error instanceof Fault || tries === maxTries) throw error;
+      }
+    }
+  }
+
+  async #createOnce({ name, metadata, targets, seconds }: Order): Promise<string> {
+    const { image, cpus, memoryMb } = this.#options;
+    const creating = this.#sandboxes.createSandbox({
+      image: { uri: image },
+      entrypoint: DEFAULT_ENTRYPOINT,
+      resourceLimits: { cpu: `${cpus}`, memory: `${memoryMb}Mi` },
+      timeout: seconds,
+      metadata,
+      // By default, execd holds every command's connection for another second.
+      env: { EXECD_ACCESS_TOKEN: this.#tokenOf(name), EXECD_API_GRACE_SHUTDOWN: "10ms" },
+      networkPolicy: { defaultAction: "deny", egress: targets.map((target) => ({ action: "allow", target })) },
+    });
+    return (await creating.catch(explain)).id;
+  }
+
+  async find(metadata: Record<string, string>): Promise<SandboxInfo[]> {
+    const found: SandboxInfo[] = [];
+    for (let page = 1; ; page++) {
+      const { items, pagination } = await this.#sandboxes.listSandboxes({ metadata, page, pageSize }).catch(explain);
+      found.push(...items);
+      if (!pagination?.hasNextPage) return found;
+    }
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#sandboxes.deleteSandbox(id).catch(ifStatus([404], undefined));
+  }
+
+  /** Always through the server's proxy, which drops the server's key. Called directly, execd would be sent it. */
+  execd(id: string, name: string): Execd {
+    const connectionConfig = this.#connectionConfig;
+    const adapters = this.#adapters.createExecdStack({
+      connectionConfig,
+      execdBaseUrl: `${connectionConfig.getBaseUrl()}/sandboxes/${id}/proxy/${DEFAULT_EXECD_PORT}`,
+      endpointHeaders: { "X-EXECD-ACCESS-TOKEN": this.#tokenOf(name) },
+    });
+    return new Execd(adapters, agentEnvironment(new URL(this.#options.gatewayUrl).hostname));
+  }
+
+  /** Every worker can work it out, and it tells nothing of the key or of another sandbox's token. */
+  #tokenOf(name: string): string {
+    const { apiKey, deployment } = this.#options;
+    return createHmac("sha256", apiKey).update(`execd ${deployment} ${name}`).digest("hex");
+  }
+}
+
+/** Makes a `Fault` of each refusal that only an admin can mend. */
+function explain(cause: unknown): never {
+  if (!(cause instanceof SandboxApiException)) throw cause;
+  const { statusCode, error, message, rawBody } = cause;
+  if (statusCode === 401 || statusCode === 403) throw new Fault("sandbox_key_refused", undefined, { cause });
+  if (error.code.endsWith("IMAGE_PULL_FAILED")) throw new Fault("sandbox_image_missing", message, { cause });
+  if (statusCode === 400) throw new Fault("sandbox_request_refused", message, { cause });
+  if (statusCode === 422) throw new Fault("sandbox_request_refused", JSON.stringify(rawBody), { cause });
+  throw cause;
+}

@@ -1,0 +1,97 @@
+import { expect, onTestFinished, test } from "vitest";
+import { openComputers } from "../../cli/open-computers.ts";
+import { Teardown } from "../../cli/teardown.ts";
+import { readConfig } from "../../src/config/config.ts";
+import { type StandInOptions, startOpenSandbox } from "../support/open-sandbox/stand-in.ts";
+import { allLines, outputOf, testWith } from "./fixtures.ts";
+
+// What only the stand-in can show: what the server is asked for, and a server that misbehaves.
+
+const testWithHost = testWith(() => expect.unreachable());
+
+async function rent(options: Partial<StandInOptions> = {}, settings: Record<string, string> = {}, gatewayPort = 1) {
+  const server = await startOpenSandbox({ images: { "factory-codex": {} }, ...options });
+  onTestFinished(() => server.close());
+  const config = readConfig({
+    OPEN_SANDBOX_URL: server.url,
+    OPEN_SANDBOX_API_KEY: server.apiKey,
+    FACTORY_GATEWAY_URL: `http://gateway.test:${gatewayPort}`,
+    ...settings,
+  });
+  return { server, computers: await openComputers(config, undefined, new Teardown(), "42") };
+}
+
+testWithHost("a sandbox has limits, its whole life, our labels and a token of its own", async ({ checkout }) => {
+  const settings = { FACTORY_COMPUTER_MEMORY_MB: "1536", FACTORY_ATTEMPT_SECONDS: "60", FACTORY_KEEP_SECONDS: "40" };
+  const { server, computers } = await rent({}, settings);
+  await computers.create({ name: "a", tags: { issue: "7" }, checkout, allowedHosts: ["*.example.org"] });
+  await computers.create({ name: "b", checkout, allowedHosts: [] });
+
+  const [a, b] = [...server.sandboxes.values()].map(({ order }) => order);
+  expect(a).toMatchObject({
+    resourceLimits: { cpu: "2", memory: "1536Mi" },
+    timeout: 1000,
+    metadata: { "factory.deployment": "42", "factory.name": "a", "factory.issue": "7" },
+    networkPolicy: { defaultAction: "deny", egress: [{ target: "gateway.test" }, { target: "*.example.org" }] },
+  });
+  expect(a.env.EXECD_ACCESS_TOKEN).toMatch(/^\w{64}$/);
+  expect(a.env.EXECD_ACCESS_TOKEN).not.toBe(b.env.EXECD_ACCESS_TOKEN);
+  expect(JSON.stringify(a)).not.toContain(server.apiKey);
+});
+
+testWithHost("a create that fails by chance is tried again, and leaves one sandbox", async ({ checkout }) => {
+  const { server, computers } = await rent();
+  server.trouble.failedCreates = 2;
+  expect(await outputOf(await computers.create({ name: "a", checkout, allowedHosts: [] }), "echo up")).toBe("up");
+  expect(server.sandboxes.size).toBe(1);
+});
+
+testWithHost("a reader loses no line while the server is away", async ({ checkout }) => {
+  const { server, computers } = await rent();
+  const computer = await computers.create({ name: "a", checkout, allowedHosts: [] });
+  const process = await computer.start("agent", "echo one; echo two");
+  server.trouble.dropped = 3;
+  expect((await allLines(process)).map(({ text }) => text)).toEqual(["one", "two"]);
+});
+
+testWithHost("a sandbox that has died counts as gone, and is removed", async ({ checkout }) => {
+  const { server, computers } = await rent();
+  await computers.create({ name: "a", checkout, allowedHosts: [] });
+  for (const sandbox of server.sandboxes.values()) sandbox.state = "Failed";
+  expect(await computers.list()).toEqual(["a"]);
+  expect(await computers.open("a")).toBeUndefined();
+  expect(server.sandboxes.size).toBe(0);
+});
+
+testWithHost("a life longer than the server allows is a fault, in the server's words", async ({ checkout }) => {
+  const { computers } = await rent({}, { FACTORY_ATTEMPT_SECONDS: "86400" });
+  await expect(computers.create({ name: "a", checkout, allowedHosts: [] })).rejects.toMatchObject({
+    problem: { code: "sandbox_request_refused", detail: expect.stringContaining("exceeds") },
+  });
+});
+
+testWithHost("verify refuses a server that filters only names, and leaves no sandbox", async ({ host }) => {
+  const { server, computers } = await rent({ mode: "dns" }, {}, host.gateway.port);
+  server.services.push({ host: "gateway.test", port: host.gateway.port });
+  await expect(computers.verify()).rejects.toThrow(/does not enforce.*dns\+nft/s);
+  expect(server.sandboxes.size).toBe(0);
+});
+
+test("verify names a program that the image lacks", async () => {
+  const { computers } = await rent({ images: { "factory-codex": { without: ["git"] } } });
+  await expect(computers.verify()).rejects.toMatchObject({
+    problem: { code: "sandbox_image_unfit", detail: "It has no git." },
+  });
+});
+
+test("verify says why the server cannot be reached", async () => {
+  const { server, computers } = await rent();
+  await server.close();
+  await expect(computers.verify()).rejects.toMatchObject({
+    problem: { code: "sandbox_server_unreachable", detail: expect.stringContaining("ECONNREFUSED") },
+  });
+});
+
+test.for(["OPEN_SANDBOX_API_KEY", "FACTORY_GATEWAY_URL"])("%s is required", async (name) => {
+  await expect(rent({}, { [name]: "" })).rejects.toThrow(`${name}: must be set`);
+});

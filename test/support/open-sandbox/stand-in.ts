@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { type Container, type Image, startContainer } from "./container.ts";
+import { type EgressMode, type Service, viewOf } from "./network.ts";
+import { Order, objectionTo } from "./order.ts";
+import { proxy, reply } from "./proxy.ts";
+
+export interface StandInOptions {
+  images: Record<string, Image>;
+  mode?: EgressMode;
+}
+
+interface Sandbox {
+  id: string;
+  order: Order;
+  state: "Running" | "Failed";
+  container: Container;
+}
+
+type Answer = [status: number, body?: unknown];
+
+const notFound: Answer = [404, { code: "DOCKER::SANDBOX_NOT_FOUND", message: "Sandbox not found." }];
+
+/** An OpenSandbox server on loopback, for the routes that Factory calls. Its sandboxes really run commands. */
+export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOptions) {
+  const apiKey = randomUUID();
+  const sandboxes = new Map<string, Sandbox>();
+  const services: Service[] = [];
+  const trouble = {
+    /** How many of the next creates make a sandbox, yet answer 500. */
+    failedCreates: 0,
+    /** How many of the next requests lose their connection. */
+    dropped: 0,
+  };
+
+  async function create(body: unknown): Promise<Answer> {
+    const { data: order, error } = Order.safeParse(body);
+    if (error) return [422, { detail: error.issues }];
+    const objection = objectionTo(order);
+    if (objection) return [400, { code: "SANDBOX::INVALID_PARAMETER", message: objection }];
+    const image = images[order.image.uri];
+    const pullFailure = { code: "DOCKER::SANDBOX_IMAGE_PULL_FAILED", message: `Failed to pull ${order.image.uri}` };
+    if (!image) return [500, pullFailure];
+
+    const container = await startContainer(image, order.env, viewOf(services, order.networkPolicy, mode));
+    const sandbox: Sandbox = { id: randomUUID(), order, state: "Running", container };
+    sandboxes.set(sandbox.id, sandbox);
+    if (trouble.failedCreates-- > 0) return [500, { code: "DOCKER::SANDBOX_START_FAILED", message: "Port is taken" }];
+    return [202, describe(sandbox)];
+  }
+
+  function list(query: URLSearchParams): Answer {
+    const wanted = [...new URLSearchParams(query.get("metadata") ?? "")];
+    const [page, pageSize] = [Number(query.get("page") ?? 1), Number(query.get("pageSize") ?? 20)];
+    if (page < 1 || pageSize > 200) return [422, { detail: [] }];
+    const all = [...sandboxes.values()].filter(({ order }) =>
+      wanted.every(([key, value]) => order.metadata[key] === value),
+    );
+    const items = all.slice((page - 1) * pageSize, page * pageSize).map(describe);
+    return [200, { items, pagination: { page, pageSize, hasNextPage: all.length > page * pageSize } }];
+  }
+
+  async function remove(id: string): Promise<Answer> {
+    const sandbox = sandboxes.get(id);
+    sandboxes.delete(id);
+    await sandbox?.container.remove();
+    return sandbox ? [204] : notFound;
+  }
+
+  async function manage(request: IncomingMessage, { pathname, searchParams }: URL): Promise<Answer> {
+    if (request.headers["open-sandbox-api-key"] !== apiKey) return [401, { code: "INVALID_API_KEY", message: "No." }];
+    const route = `${request.method} ${pathname}`;
+    if (route === "POST /v1/sandboxes") return create(await json(request));
+    if (route === "GET /v1/sandboxes") return list(searchParams);
+    const [, id] = /^DELETE \/v1\/sandboxes\/([\w-]+)$/.exec(route) ?? [];
+    if (id) return remove(id);
+    throw new Error(`The stand-in OpenSandbox has no route ${route}`);
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse) {
+    if (trouble.dropped-- > 0) return void request.destroy();
+    const [, id, path] = /^\/v1\/sandboxes\/([\w-]+)\/proxy\/44772(\/.*)$/.exec(request.url ?? "") ?? [];
+    if (!id || !path) return reply(response, ...(await manage(request, new URL(request.url ?? "", "http://server"))));
+    const sandbox = sandboxes.get(id);
+    return sandbox ? proxy(sandbox.container, path, request, response) : reply(response, ...notFound);
+  }
+
+  const server = createServer((request, response) => {
+    // Unless the client gave up, this is a fault in the test, and vitest reports it.
+    serve(request, response).catch((error) => (error.code === "ECONNRESET" ? undefined : Promise.reject(error)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    apiKey,
+    sandboxes,
+    /** What sandboxes created from now on have on their network. */
+    services,
+    trouble,
+    async close() {
+      await Promise.all([...sandboxes.keys()].map(remove));
+      server.close().closeAllConnections();
+    },
+  };
+}
+
+export type StandIn = Awaited<ReturnType<typeof startOpenSandbox>>;
+
+function describe({ id, order, state }: Sandbox) {
+  const { image, entrypoint, metadata } = order;
+  return { id, image, entrypoint, metadata, status: { state }, createdAt: new Date().toISOString() };
+}
