@@ -10,6 +10,7 @@ import {
 import type { Handler } from "../src/ledger/workers.ts";
 import { hint, hintCommand } from "../src/steps/hint.ts";
 import type { Services } from "../src/steps/services.ts";
+import { reclaimSlots } from "../src/steps/slot.ts";
 
 export const sweepEveryMs = 60_000;
 
@@ -64,6 +65,7 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
     concurrency: 1,
     async run(): Promise<void> {
       const began = Date.now();
+      await reclaimSlots(services);
       await each(await ledger.busy(), (target) => ledger.apply(target, { type: "tick" }));
       const installations = await listInstallations(github);
       const swept = await each(installations, sweep);

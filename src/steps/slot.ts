@@ -38,6 +38,11 @@ export async function giveUpSlot(services: Services, job: Job): Promise<void> {
   await wake(services, await services.capacity.release(jobKey(job)));
 }
 
+/** Gives the slots of dead workers to those who wait. */
+export async function reclaimSlots(services: Services): Promise<void> {
+  await wake(services, await services.capacity.admit());
+}
+
 async function wake({ queues }: Services, jobs: Job[]): Promise<void> {
   for (const job of jobs) await queues.add(job);
 }
