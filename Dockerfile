@@ -21,7 +21,6 @@ COPY --from=build /app/dist dist
 COPY package.json app.yml ./
 COPY prompts prompts
 COPY templates templates
-COPY deploy/create-app.js deploy/
 
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 FACTORY_DATA=/data
 USER 1000:1000

@@ -38,7 +38,7 @@ services:
   setup:
     <<: *factory
     restart: "no"
-    entrypoint: [tini, --, node, deploy/create-app.js]
+    command: [setup]
     # The page listens on loopback alone, and not on the port that a public proxy points at.
     network_mode: host
     environment: { <<: *environment, PORT: 3001 }

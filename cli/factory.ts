@@ -54,6 +54,15 @@ program
   .action(() => run("worker"));
 
 program
+  .command("setup")
+  .description("serve the page that creates the GitHub App, and exit once there is one")
+  .action(async () => {
+    const [config, { pino }, { findApp }] = await Promise.all([configure(), import("pino"), import("./start.ts")]);
+    await findApp(config, pino({ level: config.LOG_LEVEL }));
+    await exit(0);
+  });
+
+program
   .command("doctor")
   .description("check the App, Redis, git, a real computer and one real tool call by the model")
   .action(async () => {

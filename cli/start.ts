@@ -34,7 +34,7 @@ export async function worker(config: Config, log: Logger, teardown: Teardown): P
 }
 
 /** With no App yet, waits for the admin to create one. */
-async function findApp(config: Config, log: Logger): Promise<App> {
+export async function findApp(config: Config, log: Logger): Promise<App> {
   const app = await readApp(config);
   if (app) return app;
 
