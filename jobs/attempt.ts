@@ -30,6 +30,8 @@ export function attemptJob(services: Services): Handler<"attempt"> {
       const target = await ledger.read(job.target);
       const attempt = target && liveAttempts(target).find(({ id }) => id === job.attempt);
       if (!target || !attempt) return giveUpSlot(services, job);
+      // Clearing up after a stop makes no computer, so it waits for none.
+      if (attempt.cancelled) return carryOut(target, attempt, signal).finally(() => giveUpSlot(services, job));
       await inSlot(services, { job, place: target.place, rank: attempt.queuedAt }, () =>
         carryOut(target, attempt, signal),
       );

@@ -130,7 +130,7 @@ export interface Attempt {
   after: string | undefined;
   /** The commit that it started from. Undefined while it is queued. */
   base: string | undefined;
-  /** How many conversations it has begun. A second follows only a fault of the worker. */
+  /** How many conversations it has begun since a writer last asked. A second follows only a fault of the worker. */
   starts: number;
   /** Set when the run stops while it is live. It stays live until its worker has kept the unfinished diff. */
   cancelled: boolean;

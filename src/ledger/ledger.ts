@@ -49,8 +49,10 @@ export class Ledger {
       if (receipts.length > 0 && !(await this.#streams.append(id, head, receipts, jobs.length > 0))) continue;
 
       for (const { type, seq } of receipts) this.#log.info({ target: id, seq }, type);
-      // An attempt that was due before has its job, or its place in the line for a computer. A tick makes sure.
-      const served = head.target && input.type !== "tick" ? attemptJobs(head.target).map(jobKey) : [];
+      // An attempt that was due before has its job, or its place in the line for a computer. A tick makes sure,
+      // and a stop calls it out of the line.
+      const undisturbed = input.type !== "tick" && head.target?.run.status === target.run.status;
+      const served = head.target && undisturbed ? attemptJobs(head.target).map(jobKey) : [];
       await Promise.all(jobs.filter((job) => !served.includes(jobKey(job))).map((job) => this.#queues.add(job)));
       return { target };
     }

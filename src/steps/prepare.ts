@@ -19,10 +19,7 @@ export async function prepare(services: Services, target: Target, attempt: Attem
   const { computers, artifacts } = services;
   const { place } = target;
   const left = attempt.base ? await computers.open(attempt.id) : undefined;
-  if (left && attempt.base) {
-    await left.halt();
-    return { computer: left, base: attempt.base, footing: "earlier work" };
-  }
+  if (left && attempt.base) return { computer: left, base: attempt.base, footing: "earlier work" };
 
   const base = await freezeBase(services, target);
   const checkout = repositoryOf(services, place).checkout(base, branchOf(place.number));

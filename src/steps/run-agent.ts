@@ -19,8 +19,9 @@ export async function runAgent(
 ): Promise<Ending> {
   const { ledger, config } = services;
   const { id } = attempt;
-  if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
   try {
+    if (attempt.base) await silence(services, id);
+    if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
     if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
     if (lacksModelKey(config)) throw new Fault("model_key_missing");
     const workplace = await prepare(services, target, attempt);
@@ -36,6 +37,12 @@ export async function runAgent(
     if (error instanceof Fault) return { kind: "failed", problem: error.problem };
     throw error;
   }
+}
+
+/** A worker that died has left its token alive and its agent at work, whether or not the attempt goes on. */
+async function silence({ grants, computers }: Services, attempt: string): Promise<void> {
+  await grants.revoke(attempt);
+  await (await computers.open(attempt))?.halt();
 }
 
 async function work(

@@ -12,7 +12,7 @@ import {
   pullRequestIs,
   unlabel,
 } from "./snapshots.ts";
-import { delivered, finished, landing, running } from "./story.ts";
+import { delivered, finished, landing, running, type Story } from "./story.ts";
 
 test("promise 8: an issue that is gone stops its run", () => {
   expect(running().put({ type: "issue.lose" }).target.run).toMatchObject({ problem: { code: "issue_gone" } });
@@ -49,6 +49,22 @@ test("promise 7: an attempt whose job gave up goes on, as the same attempt, when
   const job = { kind: "attempt", target: story.target.id, attempt } as const;
   expect(story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } }).live).toEqual([]);
   expect(story.sees(...askAgain).live).toEqual([attempt]);
+});
+
+function givesUp(story: Story) {
+  const job = { kind: "attempt", target: story.target.id, attempt: story.attempt, route: "codex" } as const;
+  return story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } });
+}
+
+test("a writer's asking gives an attempt its retries back", () => {
+  const story = givesUp(running().starts().starts()).hears("run").sees();
+  expect(story.target.attempts[story.attempt].starts).toBe(0);
+});
+
+test("a stop clears up after an attempt whose job gave up, and tries that once", () => {
+  const story = givesUp(running().starts()).hears("abort");
+  expect(story.due).toContain("attempt");
+  expect(givesUp(story).waits(60_000).sees().due).not.toContain("attempt");
 });
 
 test("a candidate that is gone from the store is done afresh when a writer asks", () => {

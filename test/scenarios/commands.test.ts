@@ -1,5 +1,9 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { approve, block, run, write } from "../../playground/model/steps.ts";
+import { Capacity } from "../../src/ledger/capacity.ts";
+import { Grants } from "../../src/ledger/grants.ts";
 import { test } from "../support/world.ts";
 
 const work = [write("a.txt", "a\n"), approve("Added a")];
@@ -61,6 +65,27 @@ test("promise 8: an abort holds across a restart and a sweep, and run goes on fr
   await maintainer.comments(issue, "/factory run");
   await world.settle();
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt", "half.txt"] }]);
+});
+
+test("an abort clears up what another worker left, though every slot is taken", async ({ world }) => {
+  const { maintainer, model, github, redis } = world;
+  model.script(write("half.txt", "half\n"), run("sleep 606"));
+  const issue = await maintainer.delegates({ title: "Slow" });
+  await world.runs("sleep 606");
+  await world.stop();
+
+  const [attempt] = await readdir(join(world.data, "computers"));
+  await new Grants(redis).issue({ target: "", attempt, model: "", tokenBudget: 1 }, 600_000);
+  const limits = [{ scope: "all", most: 1 }];
+  await new Capacity(redis).claim({ id: "other", rank: 0, limits, holder: { kind: "discovery" } }, 600_000);
+  await world.restart({ FACTORY_COMPUTERS: "1" });
+  await world.settle();
+  await maintainer.comments(issue, "/factory abort");
+  await world.settle();
+
+  expect(github.status(issue)).toMatch(/aborted.*work so far is kept/s);
+  expect(await redis.keys("factory:grant:*")).toEqual([]);
+  expect(await redis.hkeys("factory:capacity:claims")).toEqual(["other"]);
 });
 
 test("a sweep finds a command whose webhook was lost", async ({ world }) => {

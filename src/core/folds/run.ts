@@ -17,6 +17,7 @@ export const runFolds = {
     request: undefined,
     run: { status: "running", operator, askedAt, attemptsMade: 0 },
     tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0 })),
+    attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { starts: 0 })),
     issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),
     shown: amendAll(target.shown, ({ problem }) => (problem ? { problem: undefined, fingerprint: undefined } : {})),
   }),
@@ -31,5 +32,7 @@ function ended(target: Target, run: Run, seq: number): Partial<Target> {
     run,
     horizon: seq,
     attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { cancelled: true })),
+    // An attempt whose job gave up still has its computer. It is due once more, to keep the diff and release that.
+    tasks: amendAll(target.tasks, ({ phase }) => (phase === "attempting" ? { problem: undefined } : {})),
   };
 }
