@@ -3,12 +3,17 @@ import { type Found, spentComputers } from "../core/kept.ts";
 import type { Services } from "./services.ts";
 
 /** Releases the computers that were kept long enough, and those that a crash left behind. */
-export async function sweepComputers({ computers, ledger }: Services): Promise<void> {
-  const found: Found[] = [];
-  for (const name of await computers.list()) {
-    const owner = readAttemptId(name);
-    if (!owner) continue;
-    found.push({ name, repositoryId: owner.repositoryId, attempt: (await ledger.read(owner.target))?.attempts[name] });
+export async function sweepComputers({ computers, ledger, log }: Services): Promise<void> {
+  /** One that fails must not hold up the rest. The next sweep tries it again. */
+  async function each(names: string[], act: (name: string) => Promise<void>): Promise<void> {
+    for (const name of names) await act(name).catch((err) => log.warn({ err, name }, "Could not sweep a computer"));
   }
-  for (const name of spentComputers(found, Date.now())) await (await computers.open(name))?.release();
+
+  const found: Found[] = [];
+  await each(await computers.list(), async (name) => {
+    const owner = readAttemptId(name);
+    if (!owner) return;
+    found.push({ name, repositoryId: owner.repositoryId, attempt: (await ledger.read(owner.target))?.attempts[name] });
+  });
+  await each(spentComputers(found, Date.now()), async (name) => (await computers.open(name))?.release());
 }

@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { approve, block, run, think, until, write } from "../../playground/model/steps.ts";
+import { readAttemptId } from "../../src/core/attempt-id.ts";
 import { test } from "../support/world.ts";
 
 const work = [write("a.txt", "a\n"), approve("Added a")];
@@ -32,6 +33,27 @@ test("promise 9: an attempt ends at its limit, and its computer is kept for a bo
   await expect
     .poll(() => world.restart().then(() => readdir(join(world.data, "computers"))), { timeout: 20_000 })
     .toEqual([]);
+});
+
+test("orphaned computers are swept, also beside one whose receipts cannot be read", async ({ world }) => {
+  const { maintainer, model, redis } = world;
+  world.tolerate(/Could not sweep a computer/);
+  for (const sleep of ["sleep 607", "sleep 608"]) {
+    model.script(run(sleep));
+    await maintainer.delegates({ title: "Slow" });
+    await world.runs(sleep);
+  }
+  await world.stop();
+  const folder = join(world.data, "computers");
+  const [unreadable] = await readdir(folder);
+  await redis.flushall();
+  await redis.set(`factory:receipts:${readAttemptId(unreadable)?.target}`, "not a stream");
+  world.tolerate(/WRONGTYPE/);
+
+  await world.restart();
+  expect(await readdir(folder)).toEqual([unreadable]);
+  await redis.flushall();
+  await world.restart();
 });
 
 test("tasks take the one computer in turn, and one that waits holds no worker slot", async ({ world }) => {
