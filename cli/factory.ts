@@ -58,7 +58,8 @@ program
   .description("serve the page that creates the GitHub App, and exit once there is one")
   .action(async () => {
     const [config, { pino }, { findApp }] = await Promise.all([configure(), import("pino"), import("./start.ts")]);
-    await findApp(config, pino({ level: config.LOG_LEVEL }));
+    const { id } = await findApp(config, pino({ level: config.LOG_LEVEL }));
+    console.log(`Factory has a GitHub App, with the id ${id}.`);
     await exit(0);
   });
 

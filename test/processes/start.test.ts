@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { approve, block, write } from "../../playground/model/steps.ts";
 import { untilDiscovered } from "../../playground/stage.ts";
-import { surroundings } from "./command.ts";
+import { noApp, surroundings } from "./command.ts";
 
 test.for([
   ["a missing webhook secret", { WEBHOOK_SECRET: undefined }, "WEBHOOK_SECRET is not set."],
@@ -37,6 +37,21 @@ test("with no App, it serves the set-up page, stores the new App privately, and 
   await maintainer.opens({ title: "A first issue" });
   await github.deliveries.idle();
   expect(github.deliveries.all.find(({ event }) => event === "issues")?.answers).toEqual([202]);
+});
+
+test("setup exits once the App is created, and at once if there is one", async () => {
+  const { command, folder } = await surroundings();
+  const setup = command(["setup"], noApp);
+  const page = await setup.prints(/open (http:\S+)\n/);
+
+  const registered = await submit(await submit(await fetch(page), { webhookUrl: "https://factory.invalid" }));
+  const created = await fetch(registered.headers.get("location") ?? "", { redirect: "manual" });
+  expect(created.headers.get("location")).toMatch(/\/installations\/new$/);
+
+  const done = { exitCode: 0, stdout: expect.stringMatching(/has a GitHub App, with the id \d+/) };
+  expect(await setup.child).toMatchObject(done);
+  expect((await stat(join(folder, "data/app.json"))).mode & 0o777).toBe(0o600);
+  expect(await command(["setup"], noApp).child).toMatchObject({ ...done, stderr: "" });
 });
 
 test("with its own Redis, a run is remembered across a restart", async () => {

@@ -32,14 +32,6 @@ test("Factory's image has every file that the package ships", () => {
   expect(captures(read(".dockerignore"), /^!(.*)/gm)).toEqual(expect.arrayContaining(sources));
 });
 
-test("the set-up script imports only what Factory exports", async () => {
-  const imports = [...read("deploy/create-app.js").matchAll(/import \{ (.*) \} from "\.\.\/dist\/(.*)\.js"/g)];
-  expect(imports).not.toEqual([]);
-  for (const [, names, path] of imports) {
-    expect(Object.keys(await import(packaged(`${path}.ts`)))).toEqual(expect.arrayContaining(names.split(", ")));
-  }
-});
-
 test("only the server is published, and by default only on loopback", () => {
   const names = Object.keys(services);
   expect(names.filter((name) => services[name].ports)).toEqual(["server"]);
