@@ -23,11 +23,18 @@ export async function attend(
   services: Services,
   { target, attempt, transcript, letGo, start }: Watched,
 ): Promise<Ending> {
-  const { ledger, config } = services;
+  const { ledger, config, grants, log } = services;
   const ended = new AbortController();
   const endAs = (ending: Ending): void => ended.abort(ending);
   let conversation: Conversation | undefined;
-  let measuredAt = 0;
+  let measured = false;
+
+  async function measure(): Promise<void> {
+    measured = true;
+    await ledger.apply(target, { type: "attempt.measure", attempt, usage: await grants.used(attempt) });
+  }
+  // By the clock, since a long command brings no event.
+  const meter = setInterval(() => measure().catch((err) => log.warn({ err, attempt })), measureEveryMs);
 
   const timers = new Timers(config, (code) => endAs({ kind: "failed", problem: { code } }));
   const watch = new AttemptWatch(
@@ -46,10 +53,7 @@ export async function attend(
     if (event.type === "heard" && Number(event.id)) {
       await ledger.apply(target, { type: "steer.deliver", attempt, steer: Number(event.id) });
     }
-    if (event.type === "used" && Date.now() - measuredAt >= measureEveryMs) {
-      measuredAt = Date.now();
-      await ledger.apply(target, { type: "attempt.measure", attempt, usage: event.usage });
-    }
+    if (event.type === "used" && !measured) await measure();
   }
 
   try {
@@ -66,5 +70,6 @@ export async function attend(
     conversation = undefined;
     watch.end();
     timers.stop();
+    clearInterval(meter);
   }
 }

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { approve, block, run, think, until, write } from "../../playground/model/steps.ts";
 import { readAttemptId } from "../../src/core/attempt-id.ts";
 import { test } from "../support/world.ts";
@@ -16,6 +16,21 @@ test("a long silent command is not a stall, but a silent model is", async ({ wor
 
   expect(model.requests).toHaveLength(2);
   expect(github.problems(issue)).toEqual([expect.stringMatching(/agent_stalled.*work so far is kept/s)]);
+});
+
+test("progress is measured while a command prints nothing", async ({ world }) => {
+  const { maintainer, model } = world;
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"], shouldClearNativeTimers: true });
+  onTestFinished(() => void vi.useRealTimers());
+  model.script(run("sleep 609"));
+  const issue = await maintainer.delegates({ title: "A long build" });
+  await world.runs("sleep 609");
+
+  vi.advanceTimersByTime(60_000);
+  const measures = async () => (await world.receipts(issue)).filter((type) => type === "attempt.measured").length;
+  await expect.poll(measures, { timeout: 10_000 }).toBeGreaterThanOrEqual(2);
+  await maintainer.comments(issue, "/factory abort");
+  await world.settle();
 });
 
 test("promise 9: an attempt ends at its limit, and its computer is kept for a bounded time", async ({ world }) => {
