@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { spentComputers } from "../../src/core/kept.ts";
+import { noUsage } from "../../src/core/usage.ts";
 import { statusWording } from "../../src/core/views/status.ts";
 import { render } from "../../src/text/render.ts";
 import { queued, running, type Story } from "./story.ts";
@@ -31,6 +32,14 @@ test("promise 9: two hours of progress cost about thirty edits, and news is neve
   expect(edits).toBeGreaterThan(20);
   expect(edits).toBeLessThan(35);
   expect(story.hears("steer").mirror()).toContain("status");
+});
+
+test("a stop whose diff could not be collected names the computer that still has it", () => {
+  const story = running().starts().hears("abort");
+  const { attempt } = story;
+  const remains = { change: undefined, usage: noUsage, refusedHosts: [], keptUntil: 3_600_000 };
+  story.put({ type: "attempt.end", attempt, ending: { kind: "aborted" }, ...remains });
+  expect(status(story)).toContain(`factory computers remove ${attempt}`);
 });
 
 test("computers are spent unless their attempt is live, or they are among a repository's ten kept ones", () => {

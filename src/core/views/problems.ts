@@ -53,8 +53,13 @@ function tracesOf(target: Target, task: Task | undefined): object {
   return {
     kept: task ? keptWork(target, task) : null,
     refusedHosts: attempt?.refusedHosts ?? [],
-    computer: attempt?.keptUntil ? { name: attempt.id, until: attempt.keptUntil } : null,
+    computer: task ? keptComputer(target, task) : null,
   };
+}
+
+export function keptComputer(target: Target, task: Task): object | null {
+  const attempt = latestAttempt(target, task);
+  return attempt?.keptUntil ? { name: attempt.id, until: attempt.keptUntil } : null;
 }
 
 export function keptWork(target: Target, task: Task): string | null {

@@ -3,7 +3,7 @@ import { liveAttempts, taskOf, tasksOf, usageOf } from "../lookup.ts";
 import type { Attempt, Target } from "../state.ts";
 import { wasDelivered } from "../steers.ts";
 import type { Surface, Wording } from "../surface.ts";
-import { explained, keptWork, operatorOf, troubles } from "./problems.ts";
+import { explained, keptComputer, keptWork, operatorOf, troubles } from "./problems.ts";
 import { isComplete } from "./pull-request.ts";
 
 type Stage = "new" | "working" | "paused" | "ready" | "stopped" | "merged";
@@ -31,6 +31,7 @@ function newsOf(target: Target): object {
     pullRequest: pullRequest?.number ?? null,
     problem: run.status === "stopped" ? explained(run.problem) : null,
     kept: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptWork(target, task) ?? []) : [],
+    computers: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptComputer(target, task) ?? []) : [],
     waiting: liveAttempts(target).some((attempt) => stepOf(attempt) === "waiting"),
     steers: target.steers.slice(-steersShown).map((steer) => ({
       author: steer.author,
