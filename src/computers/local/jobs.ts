@@ -38,6 +38,11 @@ export class Jobs {
     this.#follow(reports).catch(endSandbox);
   }
 
+  /** Whether the launcher is gone. The rest of its sandbox can outlast it for a moment. */
+  get over(): boolean {
+    return this.#over;
+  }
+
   /** Resolves once the command has started. */
   async launch(launch: Launch): Promise<Job> {
     if (this.#over) throw new Error("The computer could not start a command: its sandbox ended");

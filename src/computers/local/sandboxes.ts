@@ -15,7 +15,11 @@ export class Sandboxes {
   }
 
   of(layout: Layout): Promise<Sandbox> {
-    return this.#inTurn(layout, async (last) => (last && isAlive(last.id) ? last : this.#startRecorded(layout)));
+    return this.#inTurn(layout, async (last) => {
+      if (last && !last.jobs.over && isAlive(last.id)) return last;
+      if (last) await endSandbox(last.id);
+      return this.#startRecorded(layout);
+    });
   }
 
   /** Ends the computer's sandboxes, whichever workers started them. */
