@@ -66,6 +66,18 @@ describe("beside execd, which is root", () => {
   });
 });
 
+// The stand-in's sandboxes have only loopback, so they publish nothing.
+test.runIf(realServer)(
+  "the agent can have port 8080 only where the server does not publish it",
+  async ({ computer }) => {
+    const listen = (host: string) => `node -e 'require("net").createServer().listen(8080, "${host}", process.exit)'`;
+    await computer.halt();
+    expect((await computer.run(listen("0.0.0.0"))).output).toContain("EADDRINUSE");
+    expect((await computer.run(listen("::"))).output).toContain("EADDRINUSE");
+    expect(await computer.run(listen("localhost"))).toEqual({ code: 0, output: "" });
+  },
+);
+
 test("a running process keeps its name, whichever worker asks for it", async ({ computer, otherWorker }) => {
   await computer.start("agent", "sleep 600");
   await expect((await otherWorker.open("one"))?.start("agent", "true")).rejects.toThrow("already running");

@@ -15,12 +15,14 @@ test("a labelled issue becomes a pull request through an OpenSandbox computer", 
   const settings = await openSandboxSettings();
   await world.restart(settings);
 
-  model.script(run("id -u; env | sort"), write("greet.ts", "greet();\n"), approve("Added a greeting"));
+  const lookAround = run("id -u; env | sort; gh api repos/{owner}/{repo}/issues/1 --jq '.title | ascii_upcase'");
+  model.script(lookAround, write("greet.ts", "greet();\n"), approve("Added a greeting"));
   await maintainer.delegates({ title: "Add a greeting" });
   await world.settle();
 
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["greet.ts"] }]);
   expect(model.request(2).text).toMatch(/1000.*EXECD_API_GRACE_SHUTDOWN/s);
+  expect(model.request(2).text).toContain("ADD A GREETING");
   expect(model.request(2).text).not.toContain(settings.OPEN_SANDBOX_API_KEY);
   const computers = await openComputers(readConfig({ ...world.env, ...settings }), undefined, new Teardown());
   expect(await computers.list()).toEqual([]);

@@ -3,6 +3,7 @@ import { gitIdentity } from "../account.ts";
 import { checkOutScript } from "../check-out-script.ts";
 import { type ComputerSpec, places } from "../computer.ts";
 import { agentId, type Execd, exchange, type ScriptExit } from "./execd.ts";
+import { holdPublishedPort, publishedPort } from "./published-port.ts";
 import { ensureWitness, refusalsPath, witnessPath, witnessSource } from "./witness.ts";
 
 const packPath = `${places.objects}/pack/checkout.pack`;
@@ -10,15 +11,16 @@ const packPath = `${places.objects}/pack/checkout.pack`;
 /** The exit code of `claimScript` in an image that will not do. */
 const unfit = 92;
 
-/** As root: looks the image over, and gives the agent its folders. */
+/** As root: looks the image over, gives the agent its folders, and closes the port that the server publishes. */
 const claimScript = `
 [ "$(id -u)" = 0 ] || { echo "Its user is not root." >&2; exit ${unfit}; }
 for program in bash git node setsid base64 dd install mkfifo mktemp realpath tail; do
-  command -v $program > /dev/null || { echo "It has no $program." >&2; exit ${unfit}; }
+  [ -x "$(command -v $program)" ] || { echo "It has no $program." >&2; exit ${unfit}; }
 done
 set -e
 install --directory --mode=755 ${exchange} ${places.objects} ${places.objects}/pack ${places.workspace} ${places.home}
-chown ${agentId}:${agentId} ${places.workspace} ${places.home}`;
+chown ${agentId}:${agentId} ${places.workspace} ${places.home}
+${holdPublishedPort} || { echo "Node could not take port ${publishedPort}." >&2; exit ${unfit}; }`;
 
 const settleInScript = `
 { ${ensureWitness}; } &

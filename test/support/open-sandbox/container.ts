@@ -66,7 +66,7 @@ export async function startContainer(image: Image, env: Record<string, string>, 
 
   const sides = [startSide(0), startSide(1000)];
   let ready = false;
-  void Promise.all(sides.map((side) => once(side.stdout, "data"))).then(() => {
+  const started = Promise.all(sides.map((side) => Promise.race([once(side.stdout, "data"), side]))).then(() => {
     ready = true;
   });
 
@@ -75,6 +75,8 @@ export async function startContainer(image: Image, env: Record<string, string>, 
     env: { ...imageEnv, ...env } as Record<string, string>,
     socketOf: (uid: number) => (ready ? at(`sockets-${uid}/execd`) : at("not-yet")),
     async remove() {
+      // A bubblewrap that is killed while it starts leaves its child behind.
+      await started;
       for (const side of sides) side.kill("SIGKILL");
       for (const server of relays) server.close();
       await Promise.all(sides);
