@@ -1,8 +1,9 @@
-import { liveAttempts } from "../src/core/lookup.ts";
+import { liveAttempts, taskOf } from "../src/core/lookup.ts";
 import { routesOfWorker } from "../src/core/route.ts";
 import type { Attempt, Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
+import { mergeBase } from "../src/steps/merge-base.ts";
 import { runAgent } from "../src/steps/run-agent.ts";
 import type { Services } from "../src/steps/services.ts";
 import { once } from "../src/steps/shelf.ts";
@@ -15,6 +16,8 @@ export function attemptJob(services: Services): Handler<"attempt"> {
   async function carryOut(target: Target, attempt: Attempt, signal: AbortSignal): Promise<void> {
     const { id } = attempt;
     const outcome = await once(artifacts, id, "outcome.json", async () => {
+      const merges = taskOf(target, attempt.task).followUp?.merges;
+      if (merges && !attempt.after) return mergeBase(services, target, attempt, merges);
       const ending = await once(artifacts, id, "ending.json", () => runAgent(services, target, attempt, signal));
       return keepWork(services, (await ledger.read(target.id)) ?? target, id, ending);
     });

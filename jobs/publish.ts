@@ -1,16 +1,23 @@
-import { isDue } from "../src/core/due.ts";
+import { publishIsDue } from "../src/core/landing.ts";
+import { checker, routesOfWorker } from "../src/core/route.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { land } from "../src/steps/land.ts";
 import type { Services } from "../src/steps/services.ts";
+import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
+import { untilStopped } from "../src/steps/until-stopped.ts";
 
-/** Pushes a target's candidates to its branch. */
+/** Checks a target's candidates and pushes them to its branch. It goes first in the line for a computer. */
 export function publishJob(services: Services): Handler<"publish"> {
   return {
     kind: "publish",
     concurrency: 10,
-    async run(job): Promise<void> {
+    routes: routesOfWorker(checker, services.config.FACTORY_WORKER_LABELS),
+    async run(job, letGo): Promise<void> {
       const target = await services.ledger.read(job.target);
-      if (target && isDue(target, job, Date.now())) await land(services, target);
+      if (!target || !publishIsDue(target)) return giveUpSlot(services, job);
+      await inSlot(services, { job, place: target.place, rank: 0 }, () =>
+        untilStopped(services, target.id, letGo, (signal) => land(services, target, signal)),
+      );
     },
   };
 }

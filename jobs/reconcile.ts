@@ -25,8 +25,7 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
       // A stop must not wait for git.
       const { place, base, head } = snapshot;
       const moved = base && head !== known?.branch.head && operatorOf(snapshot);
-      const read = moved ? await readBranch(services, place, base.branch) : undefined;
-      const branch = read && { head: read.head, done: read.done };
+      const branch = moved ? (await readBranch(services, place, base.branch)).branch : undefined;
 
       const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;
       const { refusal } = await ledger.apply(id, input);

@@ -35,7 +35,7 @@ export function answer(overrides: Partial<DeliveryResult>): Step {
     outcome: "approved",
     summary: "Did the task.",
     handoff: "",
-    completion: { changed: [], proof: [], remaining: [] },
+    completion: { changed: [], proof: ["Ran the commands, and they succeeded."], remaining: [] },
     alignment: { verdict: "aligned", rationale: "It is what the task asks for." },
     ...overrides,
   };

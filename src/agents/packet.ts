@@ -6,6 +6,7 @@ import { DeliveryResult } from "../core/result.ts";
 import type { Attempt, Target } from "../core/state.ts";
 import { steersFor } from "../core/steers.ts";
 import { render } from "../text/render.ts";
+import { contextOf } from "./context.ts";
 
 /** The file in `prompts/`. Its version is recorded with each attempt, so a change of meaning gets a new one. */
 export const promptName = "deliver-v1";
@@ -24,8 +25,6 @@ export interface Packet {
 }
 
 export function buildPacket(target: Target, attempt: Attempt, footing: Footing): Packet {
-  const { issue: number } = taskOf(target, attempt.task);
-  const issue = target.issues[number];
   const earlier = attempt.after ? attemptOf(target, attempt.after) : undefined;
   const prompt = render({
     template: promptName,
@@ -33,7 +32,7 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing):
       repository: target.place.repository,
       branch: branchOf(target.place.number),
       packet: places.packet,
-      issue: { number, ...issue?.text, comments: issue?.comments },
+      ...contextOf(target, taskOf(target, attempt.task)),
       steers: steersFor(target, attempt),
       footing,
       earlierPatchPath,

@@ -11,11 +11,18 @@ export function identityOf({ id, login }: Person, url: string): Identity {
   return { name: login, email: `${id}+${login}@users.noreply.${host}` };
 }
 
-export function commitMessage(parts: { title: string; issue: number; attempt: string; operator: Identity }): string {
-  const { title, issue, attempt, operator } = parts;
+interface Parts {
+  title: string;
+  /** Undefined for a follow-up, which stays out of the done set. */
+  issue: number | undefined;
+  attempt: string;
+  operator: Identity;
+}
+
+export function commitMessage({ title, issue, attempt, operator }: Parts): string {
   return [
     title.replaceAll(/[\s\p{Cc}]+/gu, " ").trim(),
-    `Refs #${issue}`,
+    ...(issue ? [`Refs #${issue}`] : []),
     `Factory-Attempt: ${attempt}\nCo-authored-by: ${operator.name} <${operator.email}>\n`,
   ].join("\n\n");
 }

@@ -1,13 +1,16 @@
 import { evolve } from "./evolve.ts";
 import type { Input, InputType, Refusal } from "./input.ts";
 import type { Fact, Receipt } from "./receipt.ts";
-import { attemptRules, queueAttempts, tendQueue } from "./rules/attempts.ts";
+import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
 import { commandRules } from "./rules/commands.ts";
+import { mergeMendedBase } from "./rules/follow-ups.ts";
 import { failJob } from "./rules/jobs.ts";
 import { followDoneSet, landingRules } from "./rules/landing.ts";
 import { locate } from "./rules/locate.ts";
 import { observationRules } from "./rules/observation.ts";
+import { breakCircuit } from "./rules/outcome.ts";
 import type { Rules, Ruling, Step } from "./rules/rule.ts";
+import { holdSpentTasks, queueAttempts } from "./rules/schedule.ts";
 import { surfaceRules } from "./rules/surfaces.ts";
 import type { Target } from "./state.ts";
 
@@ -24,7 +27,15 @@ const rules: Rules = {
 };
 
 /** What follows from the state alone, whatever the input was. */
-const consequences: Step[] = [followDoneSet, tendQueue, queueAttempts];
+const consequences: Step[] = [
+  followDoneSet,
+  cancelUnwanted,
+  tendQueue,
+  mergeMendedBase,
+  holdSpentTasks,
+  breakCircuit,
+  queueAttempts,
+];
 
 /** The receipts that an input earns and the state after them, or why it earns none. */
 export function decide(state: Target | undefined, input: Input, now: number): Decision {

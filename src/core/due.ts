@@ -1,5 +1,7 @@
 import { type Job, jobKey, type TargetJob } from "./job.ts";
-import { candidates, liveAttempts } from "./lookup.ts";
+import { publishIsDue } from "./landing.ts";
+import { liveAttempts } from "./lookup.ts";
+import { checker, routeOf } from "./route.ts";
 import { delayTimes } from "./rules/attempts.ts";
 import type { Target } from "./state.ts";
 import { changes } from "./view.ts";
@@ -12,7 +14,7 @@ export function due(state: Target, now: number): Job[] {
     const { installationId, repositoryId, repositoryNodeId, number } = place;
     jobs.push({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
   }
-  if (state.run.status === "running" && candidates(state).length > 0) jobs.push({ kind: "publish", target });
+  if (publishIsDue(state)) jobs.push({ kind: "publish", target, route: routeOf(checker, state.settings.workerLabels) });
 
   const writeTimes = changes(state).map(({ from }) => from);
   if (writeTimes.some((from) => from <= now)) jobs.push({ kind: "mirror", target });

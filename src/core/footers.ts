@@ -27,6 +27,11 @@ export function doneSet(commits: readonly Commit[]): Map<number, string> {
   return done;
 }
 
+/** The attempts that these commits name. */
+export function landedAttempts(commits: readonly Commit[]): string[] {
+  return commits.flatMap(({ message }) => /\n\nFactory-Attempt: (\S+)/.exec(message)?.[1] ?? []);
+}
+
 function footerIssues({ message }: Commit): number[] {
   const [_subject, ...body] = message.trim().split("\n");
   const footers = body.filter((line) => footer.test(line.trim()));

@@ -2,6 +2,7 @@ import type { Place } from "./address.ts";
 import type { CommandSeen } from "./command.ts";
 import type { TargetJob } from "./job.ts";
 import type { Problem } from "./problem.ts";
+import type { Proof } from "./proof.ts";
 import type { Person, PullRequest, Snapshot } from "./snapshot.ts";
 import type { Branch, Ending, Remains } from "./state.ts";
 import type { Usage } from "./usage.ts";
@@ -19,6 +20,9 @@ interface Inputs {
   "attempt.start": { attempt: string; base: string; prompt: string };
   "attempt.end": { attempt: string; ending: Ending } & Remains;
   "branch.read": { branch: Branch; since: number };
+  "commit.check": { proof: Proof };
+  /** A writer pressed Re-run. */
+  "check.rerequest": { commit: string };
   "push.intend": { attempts: string[]; from: string | undefined; to: string };
   "candidate.refuse": { attempt: string; problem: Problem };
   "write.intend": { key: string };

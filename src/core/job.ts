@@ -7,7 +7,7 @@ interface Jobs {
   /** The address is that of the issue or pull request that the comment is on. */
   command: { address: Address; commentNodeId: string };
   attempt: { target: string; attempt: string; route: string };
-  publish: { target: string };
+  publish: { target: string; route: string };
   mirror: { target: string };
   timer: { target: string; at: number };
 }

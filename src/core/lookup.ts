@@ -34,18 +34,13 @@ export function workSoFar(target: Target, task: Task): Attempt | undefined {
 }
 
 export function liveAttempts(target: Target): Attempt[] {
-  return attemptsIn(target, "attempting");
-}
-
-/** The attempts whose candidates wait to land. */
-export function candidates(target: Target): Attempt[] {
-  return attemptsIn(target, "landing");
-}
-
-function attemptsIn(target: Target, wanted: Task["phase"]): Attempt[] {
   return tasksOf(target)
-    .filter(({ phase, problem }) => phase === wanted && !problem)
+    .filter(({ phase, problem }) => phase === "attempting" && !problem)
     .flatMap((task) => latestAttempt(target, task) ?? []);
+}
+
+export function titleOfTask(target: Target, { followUp, issue }: Task): string {
+  return followUp?.title ?? titleOf(target, issue);
 }
 
 export function titleOf(target: Target, issue: number): string {

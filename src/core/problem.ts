@@ -3,8 +3,10 @@ import { agentProblems } from "./problems/agent.ts";
 import { commandProblems } from "./problems/command.ts";
 import { computerProblems } from "./problems/computer.ts";
 import type { Explanation } from "./problems/explanation.ts";
+import { gateProblems } from "./problems/gate.ts";
 import { gitProblems } from "./problems/git.ts";
 import { githubProblems } from "./problems/github.ts";
+import { graphProblems } from "./problems/graph.ts";
 import { runProblems } from "./problems/run.ts";
 import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
@@ -17,6 +19,8 @@ export const catalogue = {
   ...computerProblems,
   ...agentProblems,
   ...runProblems,
+  ...graphProblems,
+  ...gateProblems,
   ...commandProblems,
 };
 

@@ -1,10 +1,12 @@
 import type { Place } from "./address.ts";
+import type { BlockerState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
 import type { Problem } from "./problem.ts";
+import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
 import type { Settings } from "./settings.ts";
 import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
-import type { Branch, IssueText, Reaction, Remains, Steer, Watermark } from "./state.ts";
+import type { Branch, FollowUp, IssueText, Outline, Reaction, Remains, Steer, Watermark } from "./state.ts";
 import type { Usage } from "./usage.ts";
 
 type AttemptEnd = Remains & { attempt: string };
@@ -15,22 +17,29 @@ interface Facts {
   "events.seen": { seen: Watermark };
   "run.started": { operator: Person; askedAt: number };
   "run.stopped": { problem: Problem };
+  "run.blocked": { problem: Problem };
   "run.merged": { pullRequest: number };
 
   "command.received": { comment: number; on: number; reaction: Reaction | undefined };
   "command.answered": { comment: number; reply: Reply };
-  "run.requested": { comment: number; askedAt: number };
+  "run.requested": { comment: number; askedAt: number; by: string };
   "abort.requested": { comment: number; askedAt: number; by: string };
   "steer.received": { steer: Steer };
   "steer.delivered": { attempt: string; steer: number };
 
   "settings.read": { settings: Settings };
   "settings.refused": { problem: Problem };
+  "issue.outlined": { issue: number; outline: Outline };
+  "issue.detached": { issue: number };
   "issue.approved": { issue: number; text: IssueText };
   "issue.disputed": { issue: number; fingerprint: string };
   "comments.read": { issue: number; written: Comment[]; removed: number[]; lastId: number };
+  "blockers.read": { blockers: Record<Ref, BlockerState> };
+  "blocker.waived": { blocker: Ref };
 
-  "task.added": { task: string; issue: number };
+  "task.added": { task: string; issue: number; followUp?: FollowUp };
+  "task.claimed": { task: string; by: string };
+  "task.returned": { task: string; problem: Problem };
   "task.held": { task: string; problem: Problem };
   "task.completed": { task: string };
   "task.reopened": { task: string };
@@ -39,6 +48,7 @@ interface Facts {
   "attempt.admitted": { attempt: string };
   "attempt.started": { attempt: string; base: string; prompt: string };
   "attempt.measured": { attempt: string; usage: Usage };
+  "attempt.cancelled": { attempt: string };
   "attempt.finished": AttemptEnd & { result: DeliveryResult };
   "attempt.failed": AttemptEnd & { problem: Problem };
   "attempt.aborted": AttemptEnd;
@@ -46,6 +56,8 @@ interface Facts {
 
   "base.moved": { base: Base };
   "branch.moved": { branch: Branch };
+  "commit.checked": { proof: Proof };
+  "check.rerequested": { commit: string };
   "push.intended": { attempts: string[]; from: string | undefined; to: string };
 
   "pull_request.opened": { pullRequest: PullRequest };

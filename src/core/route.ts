@@ -10,6 +10,9 @@ export const WorkerLabels = z
   )
   .max(4);
 
+/** Stands for the agent in the route of checks, which any worker with the labels can run. */
+export const checker = "checks";
+
 /** Names the workers that can take an attempt: those with this agent and all these labels. */
 export function routeOf(agent: string, labels: readonly string[]): string {
   return [agent, ...new Set(labels.toSorted())].join("+");

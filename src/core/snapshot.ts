@@ -1,4 +1,5 @@
 import type { Place } from "./address.ts";
+import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
@@ -14,6 +15,10 @@ export interface Snapshot {
   head: string | undefined;
   settings: SettingsSeen;
   issue: IssueSeen;
+  /** Those in this repository, at every depth. Each comes after its parent. */
+  subIssues: SubIssueSeen[];
+  /** The state of every blocker that these issues name, or named in their approved text, and that is not among them. */
+  blockers: Record<Ref, BlockerState>;
   /** Those from the target's branch in this repository, newest first. */
   pullRequests: PullRequestSeen[];
 }
@@ -36,22 +41,39 @@ export interface Act {
   byWriter: boolean;
 }
 
-export interface IssueSeen {
+interface AnyIssueSeen {
   number: number;
-  open: boolean;
-  hasParent: boolean;
+  state: IssueState;
+  /** Undefined for a bot, and for an account that was deleted. */
+  author: string | undefined;
   title: string;
   body: string;
+  /** What the body says that it waits for. */
+  blockers: Declared;
+  /** Its native blocked-by links. */
+  linked: Ref[];
+  /** Its open sub-issues in other repositories. */
+  elsewhere: Ref[];
   /** The last edit of the title and the last of the body, where there was one. */
   edits: Act[];
   labels: string[];
   assignees: (Person & { writer: boolean })[];
-  /** Labellings, assignments and closings, oldest first. */
-  events: IssueEvent[];
   /** Oldest first. They reach back at least to the last one that was read before. */
   comments: CommentSeen[];
   /** Whether `comments` reaches back to the first. */
   allComments: boolean;
+}
+
+export interface IssueSeen extends AnyIssueSeen {
+  hasParent: boolean;
+  /** Labellings, assignments and closings, oldest first. */
+  events: IssueEvent[];
+}
+
+export interface SubIssueSeen extends AnyIssueSeen {
+  parent: number;
+  /** Its latest attachment to a parent. Undefined if GitHub does not show it yet. */
+  attached: Act | undefined;
 }
 
 export interface IssueEvent extends Act {

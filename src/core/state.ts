@@ -1,9 +1,12 @@
 import type { Place } from "./address.ts";
+import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
 import type { Problem } from "./problem.ts";
+import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
 import type { Settings } from "./settings.ts";
 import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
+import type { Wording } from "./surface.ts";
 import type { Usage } from "./usage.ts";
 
 /** All that a target's receipts add up to. */
@@ -23,7 +26,7 @@ export interface Target {
   /** How many times a writer has asked for a run. */
   runs: number;
   /** A `/factory run` that waits for a snapshot. */
-  request: { comment: number; askedAt: number } | undefined;
+  request: { comment: number; askedAt: number; by: string } | undefined;
   /** The comment that holds the latest `run` or `abort`. */
   lastOrder: number;
   abortedAt: number;
@@ -33,10 +36,22 @@ export interface Target {
   settings: Settings;
   /** While the file has a mistake, no attempt is queued. */
   settingsProblem: Problem | undefined;
+  /** While it has one, no attempt is queued. A writer's asking clears it. */
+  block: Problem | undefined;
+  /** The tasks that have stopped since one last succeeded. */
+  stopsInARow: { task: string; problem: Problem }[];
   base: Base | undefined;
   branch: Branch;
+  /** Every head that the branch has had. */
+  heads: string[];
+  /** By commit. */
+  proofs: Record<string, Proof>;
   pullRequest: PullRequest | undefined;
   issues: Record<number, Issue>;
+  /** The blockers that are not among the target's own issues. */
+  blockers: Record<Ref, BlockerState>;
+  /** Blockers that were closed as not planned, and that a writer chose to go on without. */
+  waived: Ref[];
   tasks: Record<string, Task>;
   attempts: Record<string, Attempt>;
   /** What is on GitHub, by the key of each surface. */
@@ -50,6 +65,7 @@ export interface Running {
   operator: Person;
   /** When a writer last asked for it, and so approved the text as it stood. */
   askedAt: number;
+  startedAt: number;
   attemptsMade: number;
 }
 
@@ -82,9 +98,15 @@ export interface Branch {
   head: string | undefined;
   /** The done set: the commit that holds each issue's footer. */
   done: Record<number, string>;
+  /** The attempts that its commits name. */
+  landed: string[];
+  /** The newest commit that it shares with the base. */
+  fork: string | undefined;
 }
 
 export interface Issue {
+  /** Undefined once it is no longer under the target. */
+  outline: Outline | undefined;
   /** As a writer approved it. */
   text: IssueText | undefined;
   /** The fingerprint of newer text that a non-writer left, and whether a writer has asked for a run since. */
@@ -94,14 +116,49 @@ export interface Issue {
   lastCommentId: number;
 }
 
+/** An issue's place in the graph. */
+export interface Outline {
+  /** Undefined for the target. */
+  parent: number | undefined;
+  state: IssueState;
+  author: string | undefined;
+  assignees: string[];
+  forAgent: boolean;
+  forHuman: boolean;
+  linked: Ref[];
+  elsewhere: Ref[];
+}
+
 export interface IssueText {
   title: string;
   body: string;
+  blockers: Declared;
+}
+
+/** Work that no issue asks for. */
+export interface FollowUp {
+  kind: "finish" | "merge" | "hook";
+  /** The subject of its commit. */
+  title: string;
+  /** What the agent is asked to do: a file in `prompts/`. */
+  brief: Wording;
+  /** The commit of the base that becomes the second parent of its own. */
+  merges?: string;
 }
 
 export interface Task {
+  /** An issue's task has the issue's number. */
   id: string;
+  /** For a follow-up, the target. */
   issue: number;
+  followUp: FollowUp | undefined;
+  addedAt: number;
+  /** The assignee who said that it may run. */
+  claimedBy: string | undefined;
+  /** Why its last candidate came back. */
+  feedback: Problem | undefined;
+  /** Whether it has had its one corrective pass since a writer last asked. */
+  realigned: boolean;
   phase: "pending" | "attempting" | "landing" | "done";
   /** Its latest attempt: the live one, the one whose candidate lands, or the one that the next builds on. */
   attempt: string | undefined;
@@ -132,7 +189,7 @@ export interface Attempt {
   base: string | undefined;
   /** How many conversations it has begun since a writer last asked. A second follows only a fault of the worker. */
   starts: number;
-  /** Set when the run stops while it is live. It stays live until its worker has kept the unfinished diff. */
+  /** Set when it is no longer wanted while it is live. It stays live until its worker has kept the unfinished diff. */
   cancelled: boolean;
   ending: Ending | undefined;
   change: Change | undefined;

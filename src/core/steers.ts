@@ -1,9 +1,11 @@
 import { taskOf } from "./lookup.ts";
 import type { Attempt, Steer, Target } from "./state.ts";
+import { lineageOf } from "./tree.ts";
 
-/** A steer on a sub-issue is for that task. Any other is for every task. */
+/** A steer on a sub-issue is for that task, or the tasks under it. Any other is for every task. */
 export function steersFor(target: Target, { task }: Attempt): Steer[] {
-  return target.steers.filter(({ issue }) => issue === undefined || issue === taskOf(target, task).issue);
+  const lineage = lineageOf(target, taskOf(target, task).issue);
+  return target.steers.filter(({ issue }) => issue === undefined || lineage.includes(issue));
 }
 
 export function unheard(target: Target, attempt: Attempt): Steer[] {

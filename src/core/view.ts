@@ -1,9 +1,11 @@
 import { fingerprint } from "./fingerprint.ts";
 import type { Target } from "./state.ts";
 import type { Surface } from "./surface.ts";
+import { checkRuns } from "./views/checks.ts";
 import { commandSurfaces } from "./views/commands.ts";
+import { turnComments } from "./views/people.ts";
 import { problemComments } from "./views/problems.ts";
-import { pullRequestSurfaces } from "./views/pull-request.ts";
+import { pullRequestSurfaces, readiness } from "./views/pull-request.ts";
 import { statusComment } from "./views/status.ts";
 
 const calm = { shortestMs: 5000, longestMs: 300_000 };
@@ -13,6 +15,9 @@ export function view(target: Target): Surface[] {
   return [
     ...commandSurfaces(target),
     ...pullRequestSurfaces(target),
+    ...checkRuns(target),
+    ...readiness(target),
+    ...turnComments(target),
     ...problemComments(target),
     ...statusComment(target),
   ];

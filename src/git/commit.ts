@@ -1,11 +1,14 @@
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
-import { type Git, gitError, objectId } from "./git.ts";
+import { type Git, objectId } from "./git.ts";
+import { mergeTrees } from "./merge.ts";
 
 export interface CommitRequest {
   candidate: Candidate;
-  /** The new commit's only parent. */
+  /** The new commit's first parent. */
   onto: string;
+  /** Its second, if it is a merge. */
+  merges?: string;
   message: string;
   author: { name: string; email: string };
   /** Milliseconds since the epoch. */
@@ -17,14 +20,11 @@ export interface BuiltCommit {
   tree: string;
 }
 
-const conflicted = 1;
-const unknownOption = 129;
-
 /** Commits a candidate that has been admitted. */
 export async function buildCommit(git: Git, request: CommitRequest): Promise<BuiltCommit> {
   const { candidate, onto } = request;
   const tree = objectId(onto) === candidate.base ? candidate.tree : await merge(git, request);
-  return { sha: await commitTree(git, tree, onto, request), tree };
+  return { sha: await commitTree(git, tree, request.merges ? [onto, request.merges] : [onto], request), tree };
 }
 
 /**
@@ -34,19 +34,21 @@ export async function buildCommit(git: Git, request: CommitRequest): Promise<Bui
 async function merge(git: Git, request: CommitRequest): Promise<string> {
   const { candidate, onto } = request;
   const sides = await Promise.all([
-    commitTree(git, `${onto}^{tree}`, candidate.base, request),
-    commitTree(git, candidate.tree, candidate.base, request),
+    commitTree(git, `${onto}^{tree}`, [candidate.base], request),
+    commitTree(git, candidate.tree, [candidate.base], request),
   ]);
 
-  const exit = await git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides]);
-  const [tree, ...paths] = exit.stdout.split("\0").slice(0, -1);
-  if (tree && exit.code === 0) return tree;
-  if (tree && exit.code === conflicted) throw new Fault("candidate_conflicts", paths.join("\n"));
-  if (exit.code === unknownOption) throw new Fault("git_too_old");
-  throw gitError(["merge-tree"], exit);
+  const { tree, conflicts } = await mergeTrees(git, ...sides);
+  if (conflicts) throw new Fault("candidate_conflicts", conflicts.join("\n"));
+  return tree;
 }
 
-function commitTree(git: Git, tree: string, parent: string, { message, author, at }: CommitRequest): Promise<string> {
+function commitTree(
+  git: Git,
+  tree: string,
+  parents: string[],
+  { message, author, at }: CommitRequest,
+): Promise<string> {
   const date = `@${Math.floor(at / 1000)} +0000`;
   const env = {
     GIT_AUTHOR_NAME: author.name,
@@ -56,5 +58,8 @@ function commitTree(git: Git, tree: string, parent: string, { message, author, a
     GIT_COMMITTER_EMAIL: author.email,
     GIT_COMMITTER_DATE: date,
   };
-  return git.run(["commit-tree", tree, "-p", parent], { env, input: `${message.trimEnd()}\n` });
+  return git.run(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", objectId(parent)])], {
+    env,
+    input: `${message.trimEnd()}\n`,
+  });
 }

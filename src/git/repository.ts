@@ -6,6 +6,7 @@ import { type Admission, admit } from "./admit.ts";
 import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
 import { fetchHeads, type Heads } from "./fetch.ts";
 import { objectId } from "./git.ts";
+import { type Merged, mergeAsCandidate } from "./merge.ts";
 import { type PushOutcome, type PushRequest, push } from "./push.ts";
 import type { Remote } from "./remote.ts";
 import type { Store } from "./store.ts";
@@ -53,6 +54,16 @@ export class Repository {
     const log = await git.run(["log", "-z", "--topo-order", "--reverse", "--format=%H%B", range]);
     const entries = log.split("\0").slice(0, -1);
     return entries.map((entry) => ({ sha: entry.slice(0, 40), message: entry.slice(40).trimEnd() }));
+  }
+
+  /** The newest commit that both have. Undefined if they share none. */
+  async fork(base: string, head: string): Promise<string | undefined> {
+    const git = await this.#store.open();
+    return (await git.attempt(["merge-base", objectId(base), objectId(head)])).stdout || undefined;
+  }
+
+  async merge(ours: string, theirs: string): Promise<Candidate & Merged> {
+    return mergeAsCandidate(await this.#store.open(), ours, theirs);
   }
 
   /** Turns a candidate into git objects, or throws a `Fault`. Its base must have been fetched. */

@@ -1,4 +1,5 @@
 import type { Act, IssueSeen } from "../core/snapshot.ts";
+import { readBlockers } from "../text/blockers.ts";
 import { withoutCommand } from "../text/command.ts";
 import { markerOf } from "./markers.ts";
 import type { IssueNode, Who } from "./snapshot-query.ts";
@@ -20,7 +21,11 @@ export async function vetIssue(issue: IssueNode, botLogin: string, isWriter: IsW
 
   return {
     number: issue.number,
-    open: issue.state === "OPEN",
+    state: issue.state === "OPEN" ? "open" : "completed",
+    author: undefined,
+    blockers: readBlockers(issue.body, ""),
+    linked: [],
+    elsewhere: [],
     hasParent: issue.parent !== null,
     title: issue.title,
     body: issue.body,

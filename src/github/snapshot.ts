@@ -52,6 +52,8 @@ export async function readSnapshot(
       viewer.login,
       (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at),
     ),
+    subIssues: [],
+    blockers: {},
     pullRequests: repository.pullRequests
       .filter(({ isCrossRepository }) => !isCrossRepository)
       .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),

@@ -1,71 +1,79 @@
 import { branchOf } from "../core/address.ts";
-import { commitMessage, identityOf } from "../core/commit-message.ts";
-import { candidates, taskOf, titleOf } from "../core/lookup.ts";
-import { Fault } from "../core/problem.ts";
-import type { Person } from "../core/snapshot.ts";
-import type { Attempt, Target } from "../core/state.ts";
-import { readBranch, repositoryOf } from "./repository.ts";
+import { candidates, needsBranch, needsProof, objectionTo } from "../core/landing.ts";
+import { Later } from "../core/later.ts";
+import type { Proof } from "../core/proof.ts";
+import type { Target } from "../core/state.ts";
+import { prove } from "./prove.ts";
+import { describeBranch, readBranch, repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
-import { loadCandidate } from "./shelf.ts";
+import { type Layer, stack } from "./stack.ts";
 
-/** Lands the candidates that wait: one commit each on the branch's present head, and one push. */
-export async function land(services: Services, before: Target): Promise<void> {
-  const { ledger } = services;
+/** One round of landing, on the branch as it was when the round began. */
+interface Round {
+  services: Services;
+  target: Target;
+  baseHead: string;
+  signal: AbortSignal;
+}
+
+/** Takes the branch one step on: lands what waits, or else checks a person's push, or else makes the branch. */
+export async function land(services: Services, before: Target, signal: AbortSignal): Promise<void> {
   const { id, place, base, version } = before;
   if (!base) return;
 
   // This also finds a push whose outcome was never recorded.
-  const { baseHead, ...branch } = await readBranch(services, place, base.branch);
-  const read = await ledger.apply(id, { type: "branch.read", branch, since: version });
-  if (read.refusal || read.target.run.status !== "running") return;
-
+  const { branch, baseHead } = await readBranch(services, place, base.branch);
+  const read = await services.ledger.apply(id, { type: "branch.read", branch, since: version });
+  if (read.refusal) throw new Later("The target changed during the fetch", 0);
   const { target } = read;
-  const done = { ...branch.done };
-  const attempts: string[] = [];
-  let tip = branch.head ?? baseHead;
-  for (const attempt of candidates(target)) {
-    try {
-      tip = await commit(services, target, read.target.run.operator, attempt, tip);
-      done[taskOf(target, attempt.task).issue] = tip;
-      attempts.push(attempt.id);
-    } catch (error) {
-      if (!(error instanceof Fault)) throw error;
-      await ledger.apply(id, { type: "candidate.refuse", attempt: attempt.id, problem: error.problem });
-    }
-  }
-  if (attempts.length === 0) return;
+  if (target.run.status !== "running") return;
 
-  const intent = await ledger.apply(id, { type: "push.intend", attempts, from: branch.head, to: tip });
-  if (intent.refusal) return;
-  const outcome = await repositoryOf(services, place).push({
-    branch: branchOf(place.number),
-    sha: tip,
-    expected: branch.head,
-  });
-  if (outcome === "moved") throw new Error("The branch moved between the fetch and the push");
-  await ledger.apply(id, { type: "branch.read", branch: { head: tip, done }, since: intent.target.version });
+  const round = { services, target, baseHead, signal };
+  if (candidates(target).length > 0) {
+    await landProven(round, await stack(services, target, target.run.operator, branch.head ?? baseHead));
+  } else if (branch.head && needsProof(target)) {
+    await proofOf(round, branch.head);
+  } else if (needsBranch(target)) {
+    await push(round, baseHead, []);
+  }
 }
 
-async function commit(
-  services: Services,
-  target: Target,
-  operator: Person,
-  attempt: Attempt,
-  onto: string,
-): Promise<string> {
-  const { place, bot } = target;
-  const { issue } = taskOf(target, attempt.task);
-  const { sha } = await repositoryOf(services, place).commit({
-    candidate: await loadCandidate(services.artifacts, attempt),
-    onto,
-    message: commitMessage({
-      title: titleOf(target, issue),
-      issue,
-      attempt: attempt.id,
-      operator: identityOf(operator, place.url),
-    }),
-    author: identityOf(bot, place.url),
-    at: attempt.endedAt ?? target.foundAt,
-  });
-  return sha;
+/** Checks the last commit, and on a failure tries the first half. What is left out is due again. */
+async function landProven(round: Round, layers: Layer[]): Promise<void> {
+  const top = layers.at(-1);
+  if (!top) return;
+  const proof = await proofOf(round, top.commit);
+  const [problem] = layers.flatMap(({ attempt }) => objectionTo(attempt, proof) ?? []);
+  if (!problem) return push(round, top.commit, layers);
+  if (layers.length > 1) return landProven(round, layers.slice(0, layers.length >> 1));
+  await round.services.ledger.apply(round.target.id, { type: "candidate.refuse", attempt: top.attempt.id, problem });
+}
+
+/** The same candidates on the same head make the same commit, so a round that is repeated checks nothing twice. */
+async function proofOf({ services, target, baseHead, signal }: Round, commit: string): Promise<Proof> {
+  const known = target.proofs[commit];
+  if (known) return known;
+  const { place, settings } = target;
+  const proof = await prove(services, { place, settings, commit, baseHead, signal });
+  await services.ledger.apply(target.id, { type: "commit.check", proof });
+  return proof;
+}
+
+async function push({ services, target, baseHead }: Round, to: string, layers: Layer[]): Promise<void> {
+  const {
+    id,
+    place,
+    branch: { head: from },
+  } = target;
+  const attempts = layers.map(({ attempt }) => attempt.id);
+  const intent = await services.ledger.apply(id, { type: "push.intend", attempts, from, to });
+  if (intent.refusal) return;
+
+  const repository = repositoryOf(services, place);
+  const [outcome, branch] = await Promise.all([
+    repository.push({ branch: branchOf(place.number), sha: to, expected: from }),
+    describeBranch(repository, baseHead, to),
+  ]);
+  if (outcome === "moved") throw new Later("A person pushed during the checks", 0);
+  await services.ledger.apply(id, { type: "branch.read", branch, since: intent.target.version });
 }

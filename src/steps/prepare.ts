@@ -44,6 +44,6 @@ async function freezeBase(services: Services, { id, place, base, branch }: Targe
   if (!base) throw new Error(`Target ${id} has an attempt but no base`);
   const seen = branch.head ?? base.head;
   if (await repositoryOf(services, place).has(seen)) return seen;
-  const { head, baseHead } = await readBranch(services, place, base.branch);
-  return head ?? baseHead;
+  const read = await readBranch(services, place, base.branch);
+  return read.branch.head ?? read.baseHead;
 }

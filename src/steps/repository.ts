@@ -1,5 +1,5 @@
 import { branchOf, type Place } from "../core/address.ts";
-import { doneSet } from "../core/footers.ts";
+import { doneSet, landedAttempts } from "../core/footers.ts";
 import { Fault } from "../core/problem.ts";
 import type { Branch } from "../core/state.ts";
 import type { Repository } from "../git/repository.ts";
@@ -14,11 +14,21 @@ export async function readBranch(
   services: Services,
   place: Place,
   baseBranch: string,
-): Promise<Branch & { baseHead: string }> {
+): Promise<{ branch: Branch; baseHead: string }> {
   const repository = repositoryOf(services, place);
   const name = branchOf(place.number);
   const { [baseBranch]: baseHead, [name]: head } = await repository.fetch([baseBranch, name]);
   if (!baseHead) throw new Fault("base_missing", baseBranch);
-  const commits = head ? await repository.commitsBetween(baseHead, head) : [];
-  return { head, done: Object.fromEntries(doneSet(commits)), baseHead };
+  return { branch: await describeBranch(repository, baseHead, head), baseHead };
+}
+
+export async function describeBranch(
+  repository: Repository,
+  baseHead: string,
+  head: string | undefined,
+): Promise<Branch> {
+  const [commits, fork] = head
+    ? await Promise.all([repository.commitsBetween(baseHead, head), repository.fork(baseHead, head)])
+    : [[], undefined];
+  return { head, done: Object.fromEntries(doneSet(commits)), landed: landedAttempts(commits), fork };
 }

@@ -29,6 +29,21 @@ export function quoteBlock(value: string): string {
   return print([{ type: "code", lang: "text", value }]);
 }
 
+/** Someone else's text as code within a line. */
+export function quoteCode(text: string): string {
+  return print([{ type: "paragraph", children: [{ type: "inlineCode", value: text.replaceAll(/\s+/g, " ").trim() }] }]);
+}
+
+/** Someone else's text inside the double quotes of a Mermaid label. */
+export function quoteLabel(text: string): string {
+  return defuseSource(text.replaceAll(/[^\p{L}\p{N} ,.]/gu, (character) => `#${character.codePointAt(0)};`));
+}
+
+/** The last `length` UTF-16 units at most. */
+export function tail(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(1 - length).replace(/^\p{Surrogate}/u, "")}`;
+}
+
 /** At most `length` UTF-16 units, never cut inside a character. */
 export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, "")}…`;

@@ -1,7 +1,7 @@
 import { Liquid } from "liquidjs";
 import type { Wording } from "../core/surface.ts";
 import { packaged } from "./packaged.ts";
-import { cut, quoteBlock, quoteLine, quoteMarkdown } from "./quote.ts";
+import { cut, quoteBlock, quoteCode, quoteLabel, quoteLine, quoteMarkdown, tail } from "./quote.ts";
 
 const liquid = new Liquid({
   root: [packaged("templates"), packaged("prompts")],
@@ -17,10 +17,26 @@ const liquid = new Liquid({
 liquid.registerFilter("markdown", quoteMarkdown);
 liquid.registerFilter("line", quoteLine);
 liquid.registerFilter("block", quoteBlock);
+liquid.registerFilter("code", quoteCode);
+liquid.registerFilter("mermaid", quoteLabel);
 liquid.registerFilter("cut", cut);
+liquid.registerFilter("tail", tail);
+liquid.registerFilter("more", more);
+liquid.registerFilter("paths", (paths: string[]) => {
+  return (
+    paths
+      .slice(0, 10)
+      .map((path) => quoteCode(cut(path, 100)))
+      .join(", ") + more(paths.length, 10)
+  );
+});
 liquid.registerFilter("number", (value: number) => value.toLocaleString("en"));
 
 /** Fills a file from `templates/` or `prompts/`. */
 export function render({ template, values }: Wording): string {
   return liquid.renderFileSync(template, values).trim();
+}
+
+function more(count: number, shown: number): string {
+  return count > shown ? ` and ${count - shown} more` : "";
 }

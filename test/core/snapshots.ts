@@ -27,9 +27,15 @@ export function anIssue(): Snapshot {
     head: undefined,
     settings: { settings: defaultSettings },
     pullRequests: [],
+    subIssues: [],
+    blockers: {},
     issue: {
       number: 7,
-      open: true,
+      state: "open",
+      author: "maintainer",
+      blockers: undefined,
+      linked: [],
+      elsewhere: [],
       hasParent: false,
       title: "Add a greeting",
       body: "Say hello.",
@@ -85,8 +91,8 @@ export function pullRequestIs(state: PullRequestSeen["state"], number = 8): Deed
   return repositoryHas({ pullRequests: [{ number, nodeId: `PR_${number}`, state }] });
 }
 
-export const close = issueHas({ open: false });
-export const reopen = issueHas({ open: true });
+export const close = issueHas({ state: "completed" });
+export const reopen = issueHas({ state: "open" });
 export const closeAndReopen = onIssue((issue, at) => ({
   events: withEvent(issue, { kind: "closed", subject: "", at, byWriter: true }),
 }));

@@ -3,7 +3,9 @@ import { decide } from "../../src/core/decide.ts";
 import { due } from "../../src/core/due.ts";
 import { fingerprint } from "../../src/core/fingerprint.ts";
 import type { Input, Refusal } from "../../src/core/input.ts";
-import { candidates, liveAttempts, taskOf } from "../../src/core/lookup.ts";
+import { candidates } from "../../src/core/landing.ts";
+import { liveAttempts, taskOf } from "../../src/core/lookup.ts";
+import type { CommandResult } from "../../src/core/proof.ts";
 import type { Receipt } from "../../src/core/receipt.ts";
 import type { DeliveryResult } from "../../src/core/result.ts";
 import type { Branch, Ending, Target } from "../../src/core/state.ts";
@@ -16,7 +18,7 @@ export function finished(outcome: DeliveryResult["outcome"], fields: Partial<Del
     outcome,
     summary: "Added a greeting",
     handoff: "",
-    completion: { changed: [], proof: [], remaining: [] },
+    completion: { changed: [], proof: ["Ran it"], remaining: [] },
     alignment: { verdict: "aligned", rationale: "" },
     ...fields,
   };
@@ -134,8 +136,18 @@ export class Story {
     return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to: "landed" });
   }
 
-  branchIs(branch: Branch) {
+  branchIs(fields: Partial<Branch>) {
+    const branch = { head: undefined, done: {}, landed: [], fork: "base", ...fields };
     return this.put({ type: "branch.read", branch, since: this.target.version });
+  }
+
+  /** Factory runs one check on the commit, or none. */
+  checks(commit: string, status?: CommandResult["status"]) {
+    const results = status
+      ? [{ role: "check", command: "npm test", status, seconds: 1, tail: "1 test ran" } as const]
+      : [];
+    const proof = { commit, results, tampering: { deletedTests: [], changedRunners: [] }, refusedHosts: [] };
+    return this.put({ type: "commit.check", proof });
   }
 
   /** Writes whatever is outdated, and gives the keys in the order of their writing. */
@@ -164,6 +176,7 @@ export function landing() {
 
 export function landed() {
   return landing()
+    .checks("landed")
     .intendsPush()
     .branchIs({ head: "landed", done: { 7: "landed" } });
 }

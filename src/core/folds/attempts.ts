@@ -47,6 +47,8 @@ export const attemptFolds = {
 
   "attempt.measured": (target, { attempt, usage, at }) => change(target, attempt, { usage, measuredAt: at }),
 
+  "attempt.cancelled": (target, { attempt }) => change(target, attempt, { cancelled: true }),
+
   "attempt.finished": (target, receipt) => end(target, receipt, { kind: "finished", result: receipt.result }),
 
   "attempt.failed": (target, receipt) => end(target, receipt, { kind: "failed", problem: receipt.problem }),

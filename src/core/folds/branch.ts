@@ -3,7 +3,18 @@ import { amendAll, type Folds } from "./fold.ts";
 export const branchFolds = {
   "base.moved": (_, { base }) => ({ base }),
 
-  "branch.moved": (_, { branch, seq }) => ({ branch, horizon: seq }),
+  "branch.moved": ({ heads }, { branch, seq }) => ({
+    branch,
+    heads: !branch.head || heads.includes(branch.head) ? heads : [...heads, branch.head],
+    horizon: seq,
+  }),
+
+  "commit.checked": ({ proofs }, { proof }) => ({ proofs: { ...proofs, [proof.commit]: proof } }),
+
+  "check.rerequested": ({ proofs }, { commit }) => {
+    const { [commit]: _, ...rest } = proofs;
+    return { proofs: rest };
+  },
 
   "push.intended": (target, { attempts }) => ({
     attempts: amendAll(target.attempts, ({ id }) => ({ pushing: attempts.includes(id) })),

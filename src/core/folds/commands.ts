@@ -10,8 +10,8 @@ export const commandFolds = {
     request: target.request?.comment === comment ? undefined : target.request,
   }),
 
-  "run.requested": (_, { comment, askedAt, seq }) => ({
-    request: { comment, askedAt },
+  "run.requested": (_, { comment, askedAt, by, seq }) => ({
+    request: { comment, askedAt, by },
     lastOrder: comment,
     horizon: seq,
   }),

@@ -1,9 +1,24 @@
 import type { Issue, Target } from "../state.ts";
 import { amend, type Folds } from "./fold.ts";
 
-export const unread: Issue = { text: undefined, dispute: undefined, comments: [], lastCommentId: 0 };
+export const unread: Issue = {
+  outline: undefined,
+  text: undefined,
+  dispute: undefined,
+  comments: [],
+  lastCommentId: 0,
+};
 
 export const issueFolds = {
+  "issue.outlined": (target, { issue, outline }) => change(target, issue, { outline }),
+
+  // If it is attached again, it must be approved again.
+  "issue.detached": (target, { issue }) => change(target, issue, unread),
+
+  "blockers.read": (_, { blockers }) => ({ blockers }),
+
+  "blocker.waived": ({ waived }, { blocker }) => ({ waived: [...waived, blocker] }),
+
   "issue.approved": (target, { issue, text }) => change(target, issue, { text, dispute: undefined }),
 
   "issue.disputed": (target, { issue, fingerprint }) =>

@@ -11,18 +11,22 @@ export const runFolds = {
   "settings.refused": (_, { problem }) => ({ settingsProblem: problem }),
 
   // A writer's asking clears whatever waited for one.
-  "run.started": (target, { operator, askedAt, seq }) => ({
+  "run.started": (target, { operator, askedAt, seq, at }) => ({
     horizon: seq,
     runs: target.runs + 1,
     request: undefined,
-    run: { status: "running", operator, askedAt, attemptsMade: 0 },
-    tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0 })),
+    run: { status: "running", operator, askedAt, startedAt: at, attemptsMade: 0 },
+    block: undefined,
+    stopsInARow: [],
+    tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0, realigned: false })),
     attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { starts: 0 })),
     issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),
     shown: amendAll(target.shown, ({ problem }) => (problem ? { problem: undefined, fingerprint: undefined } : {})),
   }),
 
   "run.stopped": (target, { problem, seq }) => ended(target, { status: "stopped", problem }, seq),
+
+  "run.blocked": (_, { problem }) => ({ block: problem }),
 
   "run.merged": (target, { seq }) => ended(target, { status: "merged" }, seq),
 } satisfies Partial<Folds>;

@@ -2,23 +2,45 @@ import { taskOf } from "../lookup.ts";
 import type { Target, Task } from "../state.ts";
 import { amend, type Folds } from "./fold.ts";
 
+const untouched = {
+  phase: "pending",
+  attempt: undefined,
+  passes: 0,
+  problem: undefined,
+  claimedBy: undefined,
+  feedback: undefined,
+  realigned: false,
+} satisfies Partial<Task>;
+
 export const taskFolds = {
-  "task.added": (target, { task, issue }) => ({
-    tasks: {
-      ...target.tasks,
-      [task]: { id: task, issue, phase: "pending", attempt: undefined, passes: 0, problem: undefined },
-    },
+  "task.added": (target, { task: id, issue, followUp, at }) => ({
+    tasks: { ...target.tasks, [id]: { ...untouched, id, issue, followUp, addedAt: at } },
   }),
 
-  "task.held": (target, { task, problem }) => change(target, task, { problem }),
+  "task.claimed": (target, { task, by }) => change(target, task, { claimedBy: by }),
 
-  "task.completed": (target, { task }) => change(target, task, { phase: "done", problem: undefined }),
+  "task.held": (target, { task, problem }) => ({
+    ...change(target, task, { problem }),
+    stopsInARow: [...target.stopsInARow.slice(-1), { task, problem }],
+  }),
+
+  "task.returned": (target, { task, problem }) =>
+    change(target, task, {
+      phase: "pending",
+      feedback: problem,
+      ...(problem.code === "not_aligned" && { realigned: true }),
+    }),
+
+  "task.completed": (target, { task }) => ({
+    ...change(target, task, { phase: "done", problem: undefined, feedback: undefined }),
+    stopsInARow: [],
+  }),
 
   // Work that was on the branch and that a person took off is not offered to the next attempt.
   "task.reopened": (target, { task }) =>
     change(target, task, { phase: "pending", ...(taskOf(target, task).phase === "done" && { attempt: undefined }) }),
 
-  "candidate.accepted": (target, { task }) => change(target, task, { phase: "landing" }),
+  "candidate.accepted": (target, { task }) => change(target, task, { phase: "landing", feedback: undefined }),
 } satisfies Partial<Folds>;
 
 function change(target: Target, task: string, fields: Partial<Task>): Partial<Target> {

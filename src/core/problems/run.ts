@@ -33,7 +33,8 @@ export const runProblems = {
   base_missing: { cause: "The base branch does not exist.", fix: "Create it, then start the run again." },
   repository_archived: { cause: "The repository was archived.", fix: "Unarchive it, then start the run again." },
   text_not_approved: {
-    cause: "Someone without write access edited the issue after it was handed over, so the agent has not read it.",
+    cause:
+      "Someone without write access edited or attached this issue after the run began, so the agent has not read it.",
     fix: "Read it, and if you approve, start the run again.",
   },
   agent_blocked: {

@@ -1,16 +1,13 @@
-import { attemptId } from "../attempt-id.ts";
 import type { Input, Refusal } from "../input.ts";
 import { limits } from "../limits.ts";
-import { attemptOf, latestAttempt, liveAttempts, resultOf, tasksOf } from "../lookup.ts";
-import type { Problem } from "../problem.ts";
+import { attemptOf, liveAttempts, taskOf } from "../lookup.ts";
 import type { Fact } from "../receipt.ts";
-import { routeOf } from "../route.ts";
-import type { Attempt, Remains, Target, Task } from "../state.ts";
+import { standingOf } from "../standing.ts";
+import type { Attempt, Remains, Target } from "../state.ts";
 import { noUsage } from "../usage.ts";
+import { isOnBranch } from "./landing.ts";
 import { judge } from "./outcome.ts";
 import type { Rules } from "./rule.ts";
-
-const agent = "codex";
 
 const nothingLeft: Remains = { change: undefined, usage: noUsage, refusedHosts: [], keptUntil: undefined };
 
@@ -57,33 +54,11 @@ function waiting(target: Target): Attempt[] {
   return liveAttempts(target).filter(({ admittedAt }) => !admittedAt);
 }
 
-export function queueAttempts(target: Target): Fact[] {
-  const { run } = target;
-  if (run.status !== "running" || target.settingsProblem) return [];
-
-  const tasks = tasksOf(target);
-  const cap = Math.max(limits.attemptsPerTarget, limits.attemptsPerTask * tasks.length);
-  const made = Object.keys(target.attempts).length;
-  const route = routeOf(agent, target.settings.workerLabels);
-  return tasks
-    .filter(({ phase, problem }) => phase === "pending" && !problem)
-    .map((task, index): Fact => {
-      const problem = obstacle(target, task, run.attemptsMade + index >= cap);
-      if (problem) return { type: "task.held", task: task.id, problem };
-      return {
-        type: "attempt.queued",
-        task: task.id,
-        attempt: attemptId(target, made + index + 1, agent),
-        agent,
-        route,
-      };
-    });
-}
-
-function obstacle(target: Target, task: Task, targetSpent: boolean): Problem | undefined {
-  if (!target.issues[task.issue]?.text) return { code: "text_not_approved" };
-  if (task.passes >= limits.passesPerTask) {
-    return { code: "passes_spent", detail: resultOf(latestAttempt(target, task))?.handoff };
-  }
-  return targetSpent ? { code: "attempts_spent" } : undefined;
+/** Stops the agent on a task that was closed, taken out of the graph, given to a person, or done by one. */
+export function cancelUnwanted(target: Target): Fact[] {
+  return liveAttempts(target).flatMap(({ id: attempt, task: id, cancelled }): Fact[] => {
+    const task = taskOf(target, id);
+    const unwanted = ["skipped", "human", "hand-off"].includes(standingOf(target, task).is) || isOnBranch(target, task);
+    return unwanted && !cancelled ? [{ type: "attempt.cancelled", attempt }] : [];
+  });
 }

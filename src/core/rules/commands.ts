@@ -36,7 +36,9 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
 
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
   if (id < target.lastOrder) return [];
-  return command.name === "run" ? [{ type: "run.requested", comment: id, askedAt: seen.at }] : abort(target, seen);
+  return command.name === "run"
+    ? [{ type: "run.requested", comment: id, askedAt: seen.at, by: seen.author }]
+    : abort(target, seen);
 }
 
 function steer({ id, author, on, where }: CommandSeen, text: string): Step[] {

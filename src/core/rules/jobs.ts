@@ -1,6 +1,6 @@
 import { fingerprint } from "../fingerprint.ts";
 import type { Input } from "../input.ts";
-import { candidates } from "../lookup.ts";
+import { candidates } from "../landing.ts";
 import type { Target } from "../state.ts";
 import { outdated } from "../view.ts";
 import type { Ruling } from "./rule.ts";
@@ -14,8 +14,11 @@ export function failJob(target: Target, { job, problem }: Input<"job.fail">, now
     }
     case "timer":
       return [];
-    case "publish":
-      return candidates(target).map(({ task }) => ({ type: "task.held", task, problem }));
+    case "publish": {
+      const waiting = candidates(target);
+      if (waiting.length === 0) return [{ type: "run.blocked", problem }];
+      return waiting.map(({ task }) => ({ type: "task.held", task, problem }));
+    }
     case "mirror": {
       // A comment is how people hear, so it stays due, and is tried at the pace of the retries until GitHub is back.
       const [surface] = outdated(target, now);

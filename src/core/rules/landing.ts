@@ -1,10 +1,22 @@
-import { candidates, tasksOf } from "../lookup.ts";
+import { candidates } from "../landing.ts";
+import { tasksOf } from "../lookup.ts";
+import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Branch, Target } from "../state.ts";
+import type { Branch, Target, Task } from "../state.ts";
 import type { Rules, Ruling } from "./rule.ts";
+
+/** What the agent can mend in another pass. */
+const reworkable: ProblemCode[] = ["candidate_conflicts", "checks_failed", "partial_unproven"];
 
 export const landingRules = {
   "branch.read": (target, { branch, since }) => (since < target.horizon ? "stale" : moveBranch(target, branch)),
+
+  "commit.check": (_, { proof }) => [{ type: "commit.checked", proof }],
+
+  "check.rerequest": ({ branch, proofs, run }, { commit }) =>
+    run.status === "running" && commit === branch.head && proofs[commit]
+      ? [{ type: "check.rerequested", commit }]
+      : "superseded",
 
   "push.intend"(target, { attempts, from, to }): Ruling {
     if (target.run.status !== "running") return "stopped";
@@ -18,7 +30,7 @@ export const landingRules = {
     if (!task) return "superseded";
     const reopened: Fact = { type: "task.reopened", task };
     const held: Fact = { type: "task.held", task, problem };
-    if (problem.code === "candidate_conflicts") return [reopened];
+    if (reworkable.includes(problem.code)) return [{ type: "task.returned", task, problem }];
     // A candidate that is still sound waits, and lands when a writer asks again.
     return problem.code === "work_lost" || problem.code === "candidate_invalid" ? [reopened, held] : [held];
   },
@@ -28,12 +40,17 @@ export function moveBranch(target: Target, branch: Branch): Fact[] {
   return branch.head === target.branch.head ? [] : [{ type: "branch.moved", branch }];
 }
 
-/** The branch is the truth for what is done, whoever pushed to it. */
+export function isOnBranch({ branch }: Target, { issue, followUp, attempt = "" }: Task): boolean {
+  return followUp ? branch.landed.includes(attempt) : issue in branch.done;
+}
+
+/** The branch is the truth for what is done, whoever pushed to it. A follow-up that a person takes off stays off. */
 export function followDoneSet(target: Target): Fact[] {
-  return tasksOf(target).flatMap(({ id: task, issue, phase }): Fact[] => {
-    const onBranch = issue in target.branch.done;
+  return tasksOf(target).flatMap((one): Fact[] => {
+    const { id: task, phase, followUp } = one;
+    const onBranch = isOnBranch(target, one);
     if (onBranch && (phase === "pending" || phase === "landing")) return [{ type: "task.completed", task }];
-    if (onBranch || phase !== "done") return [];
+    if (onBranch || followUp || phase !== "done") return [];
     return [
       { type: "task.reopened", task },
       { type: "task.held", task, problem: { code: "commit_removed" } },

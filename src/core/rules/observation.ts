@@ -3,6 +3,8 @@ import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
 import { answerRequest } from "./commands.ts";
+import { answerGate } from "./follow-ups.ts";
+import { addTasks, claimTasks, fetchCompletedWork, followGraph, waiveBlockers } from "./graph.ts";
 import { followDoneSet, moveBranch } from "./landing.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
@@ -24,8 +26,12 @@ export const observationRules = {
       (target) => findSurfaces(target, snapshot),
       whileRunning((target) => followSettings(target, snapshot)),
       whileRunning((target) => followBase(target, snapshot)),
-      whileRunning((target) => addTasks(target, snapshot)),
-      whileRunning((target) => readIssue(target, snapshot.issue)),
+      whileRunning((target) => followGraph(target, snapshot)),
+      ...[snapshot.issue, ...snapshot.subIssues].map((seen) => whileRunning((target) => readIssue(target, seen))),
+      whileRunning(addTasks),
+      followDoneSet,
+      whileRunning((target) => fetchCompletedWork(before, target)),
+      (target) => (target.runs > before.runs ? heedAsking(before, target) : []),
     ];
   },
 
@@ -49,7 +55,8 @@ function followBase(target: Target, { base }: Snapshot): Fact[] {
   return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
 }
 
-function addTasks(target: Target, { issue }: Snapshot): Fact[] {
-  const task = String(issue.number);
-  return target.tasks[task] ? [] : [{ type: "task.added", task, issue: issue.number }];
+/** A writer's asking answers what Factory had asked before it. */
+function heedAsking(before: Target, target: Target): Fact[] {
+  const claims = before.request ? claimTasks(target, before.request.by) : [];
+  return [...claims, ...waiveBlockers(before), ...answerGate(target)];
 }

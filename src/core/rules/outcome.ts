@@ -1,4 +1,5 @@
-import type { Problem } from "../problem.ts";
+import { taskOf } from "../lookup.ts";
+import { explain, type Problem, type ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Attempt, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
@@ -6,6 +7,7 @@ import { unheard } from "../steers.ts";
 /** What an attempt's end means for its task. With no fact, the task is pending and gets another pass. */
 export function judge(target: Target, attempt: Attempt): Fact[] {
   const { task, ending, change } = attempt;
+  const { issue, followUp, realigned } = taskOf(target, task);
   function hold(problem: Problem): Fact[] {
     return [{ type: "task.held", task, problem }];
   }
@@ -13,10 +15,36 @@ export function judge(target: Target, attempt: Attempt): Fact[] {
   if (ending?.kind === "failed") return hold(ending.problem);
   if (ending?.kind !== "finished" || unheard(target, attempt).length > 0) return [];
 
-  const { outcome, summary, handoff } = ending.result;
+  const { outcome, summary, handoff, completion, alignment } = ending.result;
   if (outcome === "blocked") return hold({ code: "agent_blocked", detail: distinct(summary, handoff) });
-  if (outcome !== "approved") return [];
-  return change?.paths ? [{ type: "candidate.accepted", task }] : hold({ code: "no_change", detail: summary });
+  if (outcome === "changes_requested" || (outcome === "partial" && completion.remaining.length > 0)) {
+    return [
+      {
+        type: "task.returned",
+        task,
+        problem: { code: "work_unfinished", detail: distinct(handoff, ...completion.remaining) },
+      },
+    ];
+  }
+  if (alignment.verdict !== "aligned") {
+    const problem: Problem = { code: "not_aligned", detail: alignment.rationale };
+    return realigned ? hold(problem) : [{ type: "task.returned", task, problem }];
+  }
+
+  // A sub-issue that needs no change lands an empty commit, since the branch is the record of what is done.
+  if (change?.paths || followUp?.merges || issue !== target.place.number) return [{ type: "candidate.accepted", task }];
+  return followUp ? [{ type: "task.completed", task }] : hold({ code: "no_change", detail: summary });
+}
+
+/** What people did is no sign that the next task will fail. */
+const ownCauses: ProblemCode[] = ["commit_removed"];
+
+/** Two tasks in a row that stop for one reason will be followed by a third, so no more are paid for. */
+export function breakCircuit({ run, block, stopsInARow: [first, second] }: Target): Fact[] {
+  if (run.status !== "running" || block || !first || !second || first.task === second.task) return [];
+  const { code } = second.problem;
+  if (first.problem.code !== code || ownCauses.includes(code)) return [];
+  return [{ type: "run.blocked", problem: { code: "circuit_broken", detail: `${code}: ${explain(code).cause}` } }];
 }
 
 function distinct(...paragraphs: string[]): string {

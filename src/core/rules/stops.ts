@@ -25,7 +25,7 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
 
 function reasonToStop({ operator }: Running, { issue, archived }: Snapshot): ProblemCode | undefined {
   if (archived) return "repository_archived";
-  if (!issue.open) return "issue_closed";
+  if (issue.state !== "open") return "issue_closed";
   if (issue.hasParent) return "issue_adopted";
   if (!hasLabel(issue.labels, labels.agent.name)) return "label_removed";
   if (issue.assignees.length !== 1 || issue.assignees[0]?.id !== operator.id) return "operator_changed";

@@ -19,8 +19,12 @@ export const surfaceRules = {
 } satisfies Partial<Rules>;
 
 /** Adopts what is already on GitHub, as it is after the loss of Redis, or when a person opened the pull request. */
-export function findSurfaces(target: Target, { issue, pullRequests }: Snapshot): Fact[] {
-  const facts = issue.comments
+export function findSurfaces(target: Target, { issue, subIssues, pullRequests }: Snapshot): Fact[] {
+  // A sub-issue may have been a target once, and keeps the comments that it had then.
+  const onSubIssues = subIssues.flatMap(({ number, comments }) =>
+    comments.filter(({ marker }) => marker?.split(":")[1] === `${number}`),
+  );
+  const facts = [...issue.comments, ...onSubIssues]
     .toReversed()
     .flatMap(({ id, marker }): Fact[] =>
       marker && !target.shown[marker] ? [{ type: "surface.found", key: marker, id }] : [],

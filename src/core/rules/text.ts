@@ -1,33 +1,44 @@
 import { fingerprint } from "../fingerprint.ts";
 import { unread } from "../folds/issues.ts";
 import type { Fact } from "../receipt.ts";
-import type { IssueSeen } from "../snapshot.ts";
+import type { IssueSeen, SubIssueSeen } from "../snapshot.ts";
 import type { Issue, Target } from "../state.ts";
 
 /** The only way that text from GitHub enters the state, and so the only way that it can reach a prompt. */
-export function readIssue({ run, issues }: Target, seen: IssueSeen): Fact[] {
+export function readIssue({ run, issues }: Target, seen: IssueSeen | SubIssueSeen): Fact[] {
   if (run.status !== "running") return [];
   const known = issues[seen.number] ?? unread;
+  // Whoever can attach an issue to one that is not approved must not get it approved that way.
+  if ("parent" in seen && !issues[seen.parent]?.text) return [];
   return [...readText(known, seen, run.askedAt), ...readComments(known, seen)];
 }
 
-function readText({ text: approved, dispute }: Issue, seen: IssueSeen, askedAt: number): Fact[] {
-  const { number: issue, title, body, edits } = seen;
-  const approval: Fact = { type: "issue.approved", issue, text: { title, body } };
+function readText({ text: approved, dispute }: Issue, seen: IssueSeen | SubIssueSeen, askedAt: number): Fact[] {
+  const { number: issue, title, body, blockers, edits } = seen;
+  const approval: Fact = { type: "issue.approved", issue, text: { title, body, blockers } };
   if (title === approved?.title && body === approved.body) return dispute ? [approval] : [];
 
   // An edit in the very second of the asking may have come after it, unless Factory had already seen it.
   const print = fingerprint([title, body]);
   const seenBefore = dispute?.fingerprint === print;
-  const approvedUntil = seenBefore && dispute.answered ? askedAt : askedAt - 1;
-  const vouched = edits.every(({ at, byWriter }) => byWriter || at <= approvedUntil);
+  const answered = seenBefore && dispute.answered;
+  const vouched = isVouched(seen, answered ? askedAt : askedAt - 1, answered || approved !== undefined);
   // A writer who ticks a box has not approved the rest, and a change that shows no edit is nobody's.
   const waits = dispute?.answered === false;
   if (vouched && !waits && (!approved || edits.length > 0)) return [approval];
   return seenBefore && waits ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
 }
 
-function readComments(known: Issue, seen: IssueSeen): Fact[] {
+/** Whether all that non-writers did to an issue came before a writer's asking, or before a writer attached it. */
+function isVouched(seen: IssueSeen | SubIssueSeen, askedAt: number, belongs: boolean): boolean {
+  const attached = "parent" in seen ? seen.attached : undefined;
+  const until = Math.max(askedAt, attached?.byWriter ? attached.at - 1 : 0);
+  const admitted =
+    belongs || !("parent" in seen) || (attached !== undefined && (attached.byWriter || attached.at <= askedAt));
+  return admitted && seen.edits.every(({ at, byWriter }) => byWriter || at <= until);
+}
+
+function readComments(known: Issue, seen: IssueSeen | SubIssueSeen): Fact[] {
   const bodies = new Map(known.comments.map(({ id, body }) => [id, body]));
   const trusted = seen.comments.filter(({ byWriter, body }) => byWriter && body);
   const written = trusted

@@ -14,7 +14,7 @@ const longestLagMs = 30_000;
 
 export function obstacleToRun({ issue, archived }: Snapshot): ProblemCode | undefined {
   if (archived) return "repository_archived";
-  if (!issue.open) return "needs_open_issue";
+  if (issue.state !== "open") return "needs_open_issue";
   if (issue.hasParent) return "issue_adopted";
   if (!hasLabel(issue.labels, labels.agent.name)) return "needs_label";
   return issue.assignees.length === 1 && issue.assignees[0]?.writer ? undefined : "needs_operator";

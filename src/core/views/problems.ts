@@ -1,27 +1,8 @@
-import { latestAttempt, tasksOf, workSoFar } from "../lookup.ts";
+import { latestAttempt, workSoFar } from "../lookup.ts";
 import { explain, type Problem } from "../problem.ts";
+import { troubles } from "../stage.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface } from "../surface.ts";
-
-interface Trouble {
-  /** What it is about: the settings, a task's id, or the key of a surface that GitHub refused. */
-  subject: string;
-  problem: Problem;
-  task?: Task;
-}
-
-/** Everything that waits for a writer. */
-export function troubles(target: Target): Trouble[] {
-  const { settingsProblem, shown } = target;
-  const held = tasksOf(target).flatMap((task) =>
-    task.problem ? [{ subject: task.id, problem: task.problem, task }] : [],
-  );
-  // A comment that GitHub refuses cannot be reported in a comment.
-  const refused = Object.entries(shown).flatMap(([key, { problem }]) =>
-    problem && /^(pull-request|check)/.test(key) ? [{ subject: key, problem }] : [],
-  );
-  return [...(settingsProblem ? [{ subject: "settings", problem: settingsProblem }] : []), ...held, ...refused];
-}
 
 /** An edit notifies nobody, so each problem gets a comment of its own, which is marked once it no longer holds. */
 export function problemComments(target: Target): Surface[] {
@@ -29,10 +10,10 @@ export function problemComments(target: Target): Surface[] {
   if (run.status === "stopped") return [];
 
   const open = (run.status === "running" ? troubles(target) : []).map(
-    ({ subject, problem, task }): Surface => ({
+    ({ subject, at, problem, task }): Surface => ({
       kind: "comment",
       key: `problem:${subject}:${problem.code}:${target.runs}`,
-      issue: place.number,
+      issue: at,
       body: {
         template: "problem",
         values: { operator: operatorOf(target), problem: explained(problem), ...tracesOf(target, task) },

@@ -1,48 +1,83 @@
 import { branchOf } from "../address.ts";
-import { labels } from "../labels.ts";
-import { latestAttempt, resultOf, tasksOf, titleOf, usageOf } from "../lookup.ts";
-import type { Target } from "../state.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { type Gate, gateOf } from "../gate.ts";
+import { graphOf } from "../graph.ts";
+import { hasWork, proofOfHead } from "../landing.ts";
+import { latestAttempt, resultOf, tasksOf, titleOf, titleOfTask, usageOf } from "../lookup.ts";
+import { explain } from "../problem.ts";
+import { verdictOf } from "../proof.ts";
+import { standingOf } from "../standing.ts";
+import type { Target, Task } from "../state.ts";
 import type { Surface, Wording } from "../surface.ts";
+import { closedAt, treeOf } from "../tree.ts";
+import { arrowsOf } from "./picture.ts";
+
+/** How much of GitHub's 65,536 characters the tasks share, and what each takes before its report. */
+const room = { all: 48_000, each: 220 };
 
 export function pullRequestSurfaces(target: Target): Surface[] {
-  const { run, base, branch, place, pullRequest } = target;
-  const tasks = tasksOf(target);
-  if (run.status !== "running" || !base || !branch.head) return [];
-  if (!pullRequest && !tasks.some(({ phase }) => phase === "done")) return [];
+  const { run, base, branch, place, pullRequest, settings } = target;
+  if (run.status !== "running" || !base || !branch.head || !(pullRequest || hasWork(target))) return [];
 
+  const gate = gateOf(target);
   const draft: Surface = {
     kind: "pull-request",
     key: "pull-request",
     branch: branchOf(place.number),
     base: base.branch,
     title: titleOf(target, place.number),
-    body: body(target),
+    body: body(target, gate),
+    // While tasks are landing, one more ticked box can wait. The end cannot.
+    ...(gate.is === "unfinished" && { gist: fingerprint(proofOfHead(target)?.tampering ?? null) }),
   };
   if (!pullRequest) return [draft];
   return [
     draft,
-    { kind: "label", key: "pull-request:label", pullRequest: pullRequest.number, name: labels.factory.name },
-    {
-      kind: "check",
-      key: `check:${branch.head}`,
-      name: "Factory",
-      head: branch.head,
-      conclusion: "neutral",
-      title: "Not verified",
-      summary: { template: "check", values: {} },
-    },
-    { kind: "readiness", key: "pull-request:readiness", pullRequest, ready: isComplete(target) },
+    { kind: "label", key: "pull-request:label", pullRequest: pullRequest.number, name: settings.labels.factory },
   ];
 }
 
-export function isComplete(target: Target): boolean {
-  return tasksOf(target).every(({ phase }) => phase === "done");
+/** A pull request begins as a draft, and stays as it is while a person's push is being checked. */
+export function readiness(target: Target): Surface[] {
+  const { run, pullRequest, shown } = target;
+  if (run.status !== "running" || !pullRequest) return [];
+  const key = "pull-request:readiness";
+  const { is } = gateOf(target);
+  if (is === "checking" || (is !== "open" && !shown[key])) return [];
+  return [{ kind: "readiness", key, pullRequest, ready: is === "open" }];
 }
 
-function body(target: Target): Wording {
-  const tasks = tasksOf(target).map((task) => {
-    const result = task.phase === "done" ? resultOf(latestAttempt(target, task)) : undefined;
-    return { summary: result?.summary ?? null, proof: result?.completion.proof ?? [] };
-  });
-  return { template: "pull-request", values: { issue: target.place.number, tasks, usage: usageOf(target) } };
+function body(target: Target, gate: Gate): Wording {
+  const proof = proofOfHead(target);
+  const listed = tasksOf(target).filter(({ followUp, issue }) => followUp || graphOf(target).has(issue));
+  const values = {
+    issue: target.place.number,
+    closes: [...treeOf(target).keys()].filter((issue) => !closedAt(target, issue)),
+    standalone: listed.length === 1 && listed[0]?.issue === target.place.number,
+    tasks: listed.map((task) => entry(target, task)),
+    room: Math.min(30_000, Math.floor(room.all / Math.max(listed.length, 1)) - room.each),
+    arrows: arrowsOf(graphOf(target)),
+    verdict: proof ? verdictOf(proof) : "pending",
+    commit: proof?.commit ?? null,
+    results: proof?.results.map(({ role, command, status }) => ({ role, command, status })) ?? [],
+    deletedTests: proof?.tampering.deletedTests ?? [],
+    changedRunners: proof?.tampering.changedRunners ?? [],
+    refusals: gate.is === "refused" ? gate.problems.map(({ code }) => explain(code).cause) : [],
+    usage: usageOf(target),
+  };
+  return { template: "pull-request", values };
+}
+
+function entry(target: Target, task: Task): object {
+  const { is } = standingOf(target, task);
+  const result = is === "done" ? resultOf(latestAttempt(target, task)) : undefined;
+  return {
+    issue: task.followUp ? null : task.issue,
+    title: titleOfTask(target, task),
+    state: is === "done" || is === "skipped" ? is : "open",
+    human:
+      !task.followUp && task.issue !== target.place.number && target.issues[task.issue]?.outline?.forHuman === true,
+    summary: result?.summary ?? null,
+    proof: result?.completion.proof ?? [],
+  };
 }

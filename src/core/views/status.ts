@@ -1,12 +1,15 @@
 import { fingerprint } from "../fingerprint.ts";
-import { liveAttempts, taskOf, tasksOf, usageOf } from "../lookup.ts";
-import type { Attempt, Target } from "../state.ts";
+import { graphOf } from "../graph.ts";
+import { proofOfHead } from "../landing.ts";
+import { latestAttempt, liveAttempts, tasksOf, usageOf } from "../lookup.ts";
+import { explain } from "../problem.ts";
+import { verdictOf } from "../proof.ts";
+import { stageOf } from "../stage.ts";
+import { standingOf, tasksThatAre } from "../standing.ts";
+import type { Attempt, Target, Task } from "../state.ts";
 import { wasDelivered } from "../steers.ts";
 import type { Surface, Wording } from "../surface.ts";
-import { explained, keptComputer, keptWork, operatorOf, troubles } from "./problems.ts";
-import { isComplete } from "./pull-request.ts";
-
-type Stage = "new" | "working" | "paused" | "ready" | "stopped" | "merged";
+import { explained, keptComputer, keptWork, operatorOf } from "./problems.ts";
 
 const steersShown = 10;
 
@@ -18,21 +21,29 @@ export function statusComment(target: Target): Surface[] {
 
 export function statusWording(target: Target): Wording {
   const { input, output } = usageOf(target);
-  const progress = { live: liveAttempts(target).map((attempt) => progressOf(target, attempt)), tokens: input + output };
+  const progress = {
+    open: tasksThatAre(target, "ready", "waiting", "human", "hand-off", "held").map((task) => progressOf(target, task)),
+    done: tasksThatAre(target, "done", "skipped").filter(({ id }) => graphOf(target).has(Number(id))).length,
+    total: graphOf(target).size,
+    tokens: input + output,
+  };
   return { template: "status", values: { ...newsOf(target), ...progress } };
 }
 
 /** What people should see at once. The rest is progress, which can wait. */
 function newsOf(target: Target): object {
   const { run, pullRequest } = target;
+  const stage = stageOf(target);
+  const proof = proofOfHead(target);
   return {
-    stage: stageOf(target),
+    stage,
+    verified: stage === "ready" && proof !== undefined && verdictOf(proof) === "passed",
     operator: operatorOf(target),
     pullRequest: pullRequest?.number ?? null,
     problem: run.status === "stopped" ? explained(run.problem) : null,
     kept: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptWork(target, task) ?? []) : [],
     computers: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptComputer(target, task) ?? []) : [],
-    waiting: liveAttempts(target).some((attempt) => stepOf(attempt) === "waiting"),
+    waiting: liveAttempts(target).some((attempt) => stepOf(attempt) === "in line"),
     steers: target.steers.slice(-steersShown).map((steer) => ({
       author: steer.author,
       text: steer.text.slice(0, 200),
@@ -41,24 +52,22 @@ function newsOf(target: Target): object {
   };
 }
 
-function stageOf(target: Target): Stage {
-  const { status } = target.run;
-  if (status !== "running") return status;
-  if (troubles(target).length > 0) return "paused";
-  return target.pullRequest && isComplete(target) ? "ready" : "working";
+function progressOf(target: Target, task: Task): object {
+  const { issue, followUp, phase, passes } = task;
+  const name = { issue, followUp: followUp?.title ?? null };
+  const standing = standingOf(target, task);
+  const attempt = phase === "attempting" && standing.is !== "held" ? latestAttempt(target, task) : undefined;
+  if (attempt) {
+    const minutes = Math.floor((attempt.measuredAt - attempt.admittedAt) / 60_000);
+    return { ...name, step: stepOf(attempt), passes, minutes };
+  }
+  if (standing.is === "ready") return { ...name, step: phase === "landing" ? "checking" : "next" };
+  if (standing.is === "held")
+    return { ...name, step: "held", at: standing.at, cause: explain(standing.problem.code).cause };
+  return { ...name, ...standing, step: standing.is };
 }
 
-function progressOf(target: Target, attempt: Attempt): object {
-  const { issue, passes } = taskOf(target, attempt.task);
-  return {
-    issue,
-    passes,
-    step: stepOf(attempt),
-    minutes: Math.floor((attempt.measuredAt - attempt.admittedAt) / 60_000),
-  };
-}
-
-function stepOf({ base, admittedAt, delayed }: Attempt): "waiting" | "preparing" | "working" {
+function stepOf({ base, admittedAt, delayed }: Attempt): "in line" | "preparing" | "working" {
   if (base) return "working";
-  return delayed && !admittedAt ? "waiting" : "preparing";
+  return delayed && !admittedAt ? "in line" : "preparing";
 }

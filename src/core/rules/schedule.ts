@@ -1,0 +1,51 @@
+import { attemptId } from "../attempt-id.ts";
+import { limits } from "../limits.ts";
+import { latestAttempt, liveAttempts, resultOf, tasksOf } from "../lookup.ts";
+import { explain } from "../problem.ts";
+import type { Fact } from "../receipt.ts";
+import { routeOf } from "../route.ts";
+import { tasksThatAre } from "../standing.ts";
+import type { Running, Target, Task } from "../state.ts";
+
+const agent = "codex";
+
+export function holdSpentTasks(target: Target): Fact[] {
+  return startable(target)
+    .filter(({ passes }) => passes >= target.settings.limits.passesPerTask)
+    .map((task) => ({
+      type: "task.held",
+      task: task.id,
+      problem: { code: "passes_spent", detail: lastWord(target, task) },
+    }));
+}
+
+export function queueAttempts(target: Target): Fact[] {
+  const { run, settings } = target;
+  const tasks = startable(target).slice(0, Math.max(0, settings.limits.tasksAtOnce - liveAttempts(target).length));
+  if (run.status !== "running" || tasks.length === 0) return [];
+
+  const left = allowance(target, run) - run.attemptsMade;
+  if (left <= 0) return [{ type: "run.blocked", problem: { code: "attempts_spent" } }];
+  const made = Object.keys(target.attempts).length;
+  const route = routeOf(agent, settings.workerLabels);
+  return tasks.slice(0, left).map(({ id: task }, index) => {
+    return { type: "attempt.queued", task, attempt: attemptId(target, made + index + 1, agent), agent, route };
+  });
+}
+
+function startable(target: Target): Task[] {
+  if (target.run.status !== "running" || target.settingsProblem || target.block) return [];
+  return tasksThatAre(target, "ready").filter(({ phase }) => phase === "pending");
+}
+
+/** Tasks that came after a writer last asked do not raise it, so nothing that adds tasks can loop. */
+function allowance(target: Target, { startedAt }: Running): number {
+  const asked = tasksOf(target).filter(({ addedAt }) => addedAt <= startedAt);
+  return Math.max(limits.attemptsPerTarget, limits.attemptsPerTask * asked.length);
+}
+
+function lastWord(target: Target, task: Task): string | undefined {
+  const { feedback } = task;
+  if (!feedback) return resultOf(latestAttempt(target, task))?.handoff;
+  return [explain(feedback.code).cause, feedback.detail].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,28 @@
+import { type Graph, upstreamOf } from "../graph.ts";
+import { remember } from "../remember.ts";
+
+/** Past this many tasks, nobody can read the picture. */
+const mostTasks = 50;
+
+export interface Arrow {
+  from: number;
+  to: number;
+}
+
+/** The graph's arrows, without those that a longer path implies. Null if a picture would not help. */
+export const arrowsOf: (graph: Graph) => Arrow[] | null = remember((graph) => [graph], draw);
+
+function draw(graph: Graph): Arrow[] | null {
+  if (graph.size < 2 || graph.size > mostTasks) return null;
+  const upstream = new Map([...graph.keys()].map((leaf) => [leaf, upstreamOf(graph, leaf)]));
+  const implies = (other: number, from: number): boolean =>
+    upstream.get(other)?.has(from) === true && !upstream.get(other)?.has(other);
+  return [...graph.keys()].flatMap((to) => {
+    const direct = directlyBefore(graph, to);
+    return direct.filter((from) => !direct.some((other) => implies(other, from))).map((from) => ({ from, to }));
+  });
+}
+
+function directlyBefore(graph: Graph, leaf: number): number[] {
+  return [...new Set(graph.get(leaf)?.flatMap((need) => need.leaf ?? []))];
+}

@@ -1,0 +1,31 @@
+import { buffer } from "node:stream/consumers";
+import type { Candidate } from "../core/candidate.ts";
+import { Fault } from "../core/problem.ts";
+import { type Git, gitError, objectId } from "./git.ts";
+
+export interface Merged {
+  /** Where there are conflicts, it holds their markers. */
+  tree: string;
+  /** The paths that git could not merge. Undefined if the merge is clean. */
+  conflicts: string[] | undefined;
+}
+
+const conflicted = 1;
+const unknownOption = 129;
+
+export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<Merged> {
+  const flags = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
+  const exit = await git.attempt(["merge-tree", ...flags, objectId(ours), objectId(theirs)]);
+  const [tree, ...paths] = exit.stdout.split("\0").slice(0, -1);
+  if (tree && exit.code === 0) return { tree, conflicts: undefined };
+  if (tree && exit.code === conflicted) return { tree, conflicts: paths };
+  if (exit.code === unknownOption) throw new Fault("git_too_old");
+  throw gitError(["merge-tree"], exit);
+}
+
+/** A merge as a change to `ours`, so that an agent can take it up like any earlier work. */
+export async function mergeAsCandidate(git: Git, ours: string, theirs: string): Promise<Candidate & Merged> {
+  const merged = await mergeTrees(git, ours, theirs);
+  const diff = git.stream(["diff-tree", "-p", "--binary", "--full-index", "--no-renames", ours, merged.tree], "");
+  return { ...merged, base: ours, patch: await buffer(diff) };
+}
