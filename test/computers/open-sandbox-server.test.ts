@@ -56,8 +56,14 @@ testWithHost("a reader loses no line while the server is away", async ({ checkou
 
 testWithHost("a sandbox that has died counts as gone, and is removed", async ({ checkout }) => {
   const { server, computers } = await rent();
-  await computers.create({ name: "a", checkout, allowedHosts: [] });
-  for (const sandbox of server.sandboxes.values()) sandbox.state = "Failed";
+  const computer = await computers.create({ name: "a", checkout, allowedHosts: [] });
+  const process = await computer.start("agent", "sleep 600");
+  const lines = allLines(process);
+  await server.crash();
+
+  expect(await lines).toEqual([]);
+  expect(await process.errors()).toBe("");
+  await computer.halt();
   expect(await computers.list()).toEqual(["a"]);
   expect(await computers.open("a")).toBeUndefined();
   expect(server.sandboxes.size).toBe(0);

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { ExecdCommands, ExecdHealth, RunCommandOpts, SandboxFiles } from "@alibaba-group/opensandbox";
 import { type Environment, places } from "../computer.ts";
-import { ifStatus } from "./status-of.ts";
+import { ifStatus, statusOf } from "./status-of.ts";
 
 export const agentId = 1000;
 
@@ -43,10 +43,12 @@ export interface ScriptExit {
 export class Execd {
   readonly #adapters: Adapters;
   readonly #agentEnv: Environment;
+  readonly #hasDied: () => Promise<boolean>;
 
-  constructor(adapters: Adapters, agentEnv: Environment) {
+  constructor(adapters: Adapters, agentEnv: Environment, hasDied: () => Promise<boolean>) {
     this.#adapters = adapters;
     this.#agentEnv = agentEnv;
+    this.#hasDied = hasDied;
   }
 
   async ready(): Promise<void> {
@@ -79,7 +81,7 @@ export class Execd {
   }
 
   async isRunning(id: string): Promise<boolean> {
-    const status = await this.#adapters.commands.getCommandStatus(id).catch(ifStatus([404], undefined));
+    const status = await this.#adapters.commands.getCommandStatus(id).catch(this.ifGone(undefined));
     return status?.running ?? false;
   }
 
@@ -94,7 +96,20 @@ export class Execd {
   /** Empty if the range is past the file's end, or if the file or its sandbox is gone. */
   async download(path: string, range: string): Promise<Buffer> {
     const reading = this.#adapters.files.readBytes(path, { range: `bytes=${range}` });
-    return Buffer.from(await reading.catch(ifStatus([404, 416], new Uint8Array())));
+    const nothing = new Uint8Array();
+    return Buffer.from(await reading.catch(ifStatus([416], nothing)).catch(this.ifGone(nothing)));
+  }
+
+  /**
+   * A `catch` handler that answers with `fallback` if what was asked for is gone, or the whole sandbox. For one that
+   * has died but is not yet removed, the server's proxy reports only an error of its own.
+   */
+  ifGone<T>(fallback: T): (error: unknown) => Promise<T> {
+    return async (error) => {
+      const status = statusOf(error) ?? 0;
+      if (status === 404 || (status >= 500 && (await this.#hasDied()))) return fallback;
+      throw error;
+    };
   }
 
   #agent(env: Environment = {}): RunCommandOpts {

@@ -3,7 +3,7 @@ import type { Computer, ComputerSpec, Computers } from "../computer.ts";
 import { checkedName } from "../name.ts";
 import { furnish } from "./furnish.ts";
 import { RemoteComputer } from "./remote-computer.ts";
-import { Server, type ServerOptions } from "./server.ts";
+import { isDead, Server, type ServerOptions } from "./server.ts";
 import { verify } from "./verify.ts";
 
 export interface OpenSandboxOptions extends ServerOptions {
@@ -61,10 +61,6 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   }
 
   return { verify: () => verify(server, gatewayUrl, ours), create, open, list, close: async () => {} };
-}
-
-function isDead({ status }: SandboxInfo): boolean {
-  return ["Stopping", "Terminated", "Failed"].includes(status.state);
 }
 
 /** Metadata follows Kubernetes's rules for labels, by which a value such as `.github` is refused. */

@@ -7,7 +7,6 @@ import { type Execd, exchange, type ScriptExit, type ScriptOptions } from "./exe
 import { RemoteProcess } from "./remote-process.ts";
 import { blocked, haltScript, readScript, runScript, writeScript } from "./scripts.ts";
 import type { Server } from "./server.ts";
-import { ifStatus } from "./status-of.ts";
 import { refusalsPath } from "./witness.ts";
 
 /** How long one of Factory's own scripts may take. The agent can freeze them, as they run beside it. */
@@ -84,7 +83,7 @@ export class RemoteComputer implements Computer {
   }
 
   async halt(): Promise<void> {
-    await this.#script("end its processes", haltScript, {}).catch(ifStatus([404], undefined));
+    await this.#script("end its processes", haltScript, {}).catch(this.#execd.ifGone(undefined));
   }
 
   release(): Promise<void> {

@@ -106,7 +106,11 @@ export class Server {
       execdBaseUrl: `${connectionConfig.getBaseUrl()}/sandboxes/${id}/proxy/${DEFAULT_EXECD_PORT}`,
       endpointHeaders: { "X-EXECD-ACCESS-TOKEN": this.#tokenOf(name) },
     });
-    return new Execd(adapters, agentEnvironment(new URL(this.#options.gatewayUrl).hostname));
+    return new Execd(adapters, agentEnvironment(new URL(this.#options.gatewayUrl).hostname), () => this.#hasDied(id));
+  }
+
+  #hasDied(id: string): Promise<boolean> {
+    return this.#sandboxes.getSandbox(id).then(isDead, ifStatus([404], true));
   }
 
   /** Every worker can work it out, and it tells nothing of the key or of another sandbox's token. */
@@ -114,6 +118,10 @@ export class Server {
     const { apiKey, deployment } = this.#options;
     return createHmac("sha256", apiKey).update(`execd ${deployment} ${name}`).digest("hex");
   }
+}
+
+export function isDead({ status }: SandboxInfo): boolean {
+  return ["Stopping", "Terminated", "Failed"].includes(status.state);
 }
 
 /** Makes a `Fault` of each refusal that only an admin can mend. */

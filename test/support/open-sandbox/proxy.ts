@@ -30,7 +30,7 @@ export async function proxy(container: Container, path: string, incoming: Incomi
     answer.on("error", () => outgoing.end()).pipe(outgoing);
     upstream.on("error", () => {});
   } catch {
-    reply(outgoing, 502, { code: "GENERAL::UNKNOWN_ERROR", message: "Could not connect to the backend sandbox" });
+    reply(outgoing, 500, { code: "GENERAL::UNKNOWN_ERROR", message: "An internal error occurred in the proxy: " });
   }
 }
 

@@ -16,7 +16,7 @@ export interface StandInOptions {
 interface Sandbox {
   id: string;
   order: Order;
-  state: "Running" | "Failed";
+  state: "Running" | "Terminated";
   container: Container;
 }
 
@@ -63,6 +63,11 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     return [200, { items, pagination: { page, pageSize, hasNextPage: all.length > page * pageSize } }];
   }
 
+  function show(id: string): Answer {
+    const sandbox = sandboxes.get(id);
+    return sandbox ? [200, describe(sandbox)] : notFound;
+  }
+
   async function remove(id: string): Promise<Answer> {
     const sandbox = sandboxes.get(id);
     sandboxes.delete(id);
@@ -75,8 +80,8 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     const route = `${request.method} ${pathname}`;
     if (route === "POST /v1/sandboxes") return create(await json(request));
     if (route === "GET /v1/sandboxes") return list(searchParams);
-    const [, id] = /^DELETE \/v1\/sandboxes\/([\w-]+)$/.exec(route) ?? [];
-    if (id) return remove(id);
+    const [, method, id] = /^(GET|DELETE) \/v1\/sandboxes\/([\w-]+)$/.exec(route) ?? [];
+    if (id) return method === "GET" ? show(id) : remove(id);
     throw new Error(`The stand-in OpenSandbox has no route ${route}`);
   }
 
@@ -101,6 +106,13 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     /** What sandboxes created from now on have on their network. */
     services,
     trouble,
+    /** Every sandbox's container exits, and stays listed. */
+    async crash() {
+      for (const sandbox of sandboxes.values()) {
+        sandbox.state = "Terminated";
+        await sandbox.container.remove();
+      }
+    },
     async close() {
       await Promise.all([...sandboxes.keys()].map(remove));
       server.close().closeAllConnections();
