@@ -12,7 +12,7 @@ interface Flaw {
 }
 
 /** A repository's settings, or every flaw in them with its line. No file, or an empty one, gives the defaults. */
-export function readSettings(text: string): SettingsSeen {
+export function readSettings(text: string, _files: Record<string, string> = {}): SettingsSeen {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const flaws: Flaw[] = document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
