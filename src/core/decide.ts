@@ -9,6 +9,7 @@ import { followDoneSet, landingRules } from "./rules/landing.ts";
 import { locate } from "./rules/locate.ts";
 import { observationRules } from "./rules/observation.ts";
 import { breakCircuit } from "./rules/outcome.ts";
+import { requestRules } from "./rules/requests.ts";
 import type { Rules, Ruling, Step } from "./rules/rule.ts";
 import { holdSpentTasks, queueAttempts } from "./rules/schedule.ts";
 import { surfaceRules } from "./rules/surfaces.ts";
@@ -19,6 +20,7 @@ export type Decision = { receipts: Receipt[]; target: Target } | { refusal: Refu
 const rules: Rules = {
   ...observationRules,
   ...commandRules,
+  ...requestRules,
   ...attemptRules,
   ...landingRules,
   ...surfaceRules,

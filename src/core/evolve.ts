@@ -44,6 +44,7 @@ function found(first: Receipt): Target {
     seenAt: 0,
     runs: 0,
     request: undefined,
+    refusal: undefined,
     lastOrder: 0,
     abortedAt: 0,
     commands: {},

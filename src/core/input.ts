@@ -14,6 +14,8 @@ interface Inputs {
   /** The issue was deleted or transferred, or the App lost sight of it. */
   "issue.lose": Record<never, never>;
   command: { place: Place; bot: Person; seen: CommandSeen };
+  /** The admin's `factory run`. */
+  "run.request": { place: Place; bot: Person; via: "admin" | "batch" };
   "steer.deliver": { attempt: string; steer: number };
   "attempt.admit": { attempt: string };
   "attempt.measure": { attempt: string; usage: Usage };

@@ -6,7 +6,7 @@ import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
 import type { Settings } from "./settings.ts";
 import type { Base, Comment, Person, PullRequest } from "./snapshot.ts";
-import type { Branch, FollowUp, IssueText, Outline, Reaction, Remains, Steer, Watermark } from "./state.ts";
+import type { Branch, FollowUp, IssueText, Outline, Reaction, Remains, Request, Steer, Watermark } from "./state.ts";
 import type { Usage } from "./usage.ts";
 
 type AttemptEnd = Remains & { attempt: string };
@@ -22,7 +22,8 @@ interface Facts {
 
   "command.received": { comment: number; on: number; reaction: Reaction | undefined };
   "command.answered": { comment: number; reply: Reply };
-  "run.requested": { comment: number; askedAt: number; by: string };
+  "run.requested": { request: Request };
+  "run.refused": { problem: Problem };
   "abort.requested": { comment: number; askedAt: number; by: string };
   "steer.received": { steer: Steer };
   "steer.delivered": { attempt: string; steer: number };

@@ -25,8 +25,10 @@ export interface Target {
   seenAt: number;
   /** How many times a writer has asked for a run. */
   runs: number;
-  /** A `/factory run` that waits for a snapshot. */
-  request: { comment: number; askedAt: number; by: string } | undefined;
+  /** It waits for a snapshot. */
+  request: Request | undefined;
+  /** Why the last request was refused, if it was the admin's. */
+  refusal: Problem | undefined;
   /** The comment that holds the latest `run` or `abort`. */
   lastOrder: number;
   abortedAt: number;
@@ -68,6 +70,10 @@ export interface Running {
   startedAt: number;
   attemptsMade: number;
 }
+
+/** Someone's asking for a run: a writer's `/factory run`, or the admin's `factory run` for one issue or for a batch. */
+export type Request =
+  { via: "comment"; askedAt: number; comment: number; by: string } | { via: "admin" | "batch"; askedAt: number };
 
 /** The newest issue events that are accounted for. Several can share a second, so their ids are kept. */
 export interface Watermark {

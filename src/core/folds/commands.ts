@@ -7,14 +7,17 @@ export const commandFolds = {
 
   "command.answered": (target, { comment, reply }) => ({
     commands: amend(target.commands, comment, { reply }),
-    request: target.request?.comment === comment ? undefined : target.request,
+    request: target.request?.via === "comment" && target.request.comment === comment ? undefined : target.request,
   }),
 
-  "run.requested": (_, { comment, askedAt, by, seq }) => ({
-    request: { comment, askedAt, by },
-    lastOrder: comment,
+  "run.requested": (target, { request, seq }) => ({
+    request,
+    refusal: undefined,
+    lastOrder: request.via === "comment" ? request.comment : target.lastOrder,
     horizon: seq,
   }),
+
+  "run.refused": (_, { problem }) => ({ request: undefined, refusal: problem }),
 
   "abort.requested": (_, { comment, askedAt, seq }) => ({
     request: undefined,

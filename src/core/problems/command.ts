@@ -32,4 +32,24 @@ export const commandProblems = {
     cause: "A run needs exactly one assignee, who has write access.",
     fix: "Leave one such assignee, then say `/factory run`.",
   },
+  needs_asking: {
+    cause: "No writer has asked for a run: someone else labelled or assigned the issue last, or it was closed since.",
+    fix: "Read it, then say `/factory run`.",
+  },
+  name_invalid: {
+    cause: "That names no repository or issue.",
+    fix: "Write `owner/repo`, `owner/repo#12` or the issue's URL.",
+  },
+  repository_not_found: {
+    cause: "The App is not installed on that repository, or there is no such repository.",
+    fix: "Check the spelling, or add the repository on the installation's settings page.",
+  },
+  issue_not_found: {
+    cause: "The repository has no such issue.",
+    fix: "Check the number. It must be an issue's, and not a pull request's.",
+  },
+  not_running: {
+    cause: "Factory is not running: no worker takes jobs.",
+    fix: "Start it with `factory start` or `factory worker`. Run this command with the same `REDIS_URL`, or else the same `FACTORY_DATA` and user.",
+  },
 } satisfies Catalogue;

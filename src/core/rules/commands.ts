@@ -2,11 +2,9 @@ import type { CommandSeen, Reply } from "../command.ts";
 import { latestAttempt, tasksOf } from "../lookup.ts";
 import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
-import { obstacleToRun, operatorOf } from "./trigger.ts";
 
 export const commandRules = {
   command(target, { seen }): Ruling {
@@ -37,7 +35,7 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
   if (id < target.lastOrder) return [];
   return command.name === "run"
-    ? [{ type: "run.requested", comment: id, askedAt: seen.at, by: seen.author }]
+    ? [{ type: "run.requested", request: { via: "comment", comment: id, askedAt: seen.at, by: seen.author } }]
     : abort(target, seen);
 }
 
@@ -61,16 +59,6 @@ function abort({ run, request }: Target, { id, at, author }: CommandSeen): Step[
   const requested: Fact = { type: "abort.requested", comment: id, askedAt: at, by: author };
   if (run.status === "running") return [requested, { type: "run.stopped", problem: { code: "aborted" } }];
   return request ? [requested] : [requested, refuse(id, { code: "nothing_runs" })];
-}
-
-/** `/factory run` stands in for a writer's labelling. The issue must still be fit to run, which takes a snapshot. */
-export function answerRequest({ request, run }: Target, snapshot: Snapshot | undefined): Fact[] {
-  if (!request) return [];
-  if (!snapshot || run.status === "merged")
-    return [refuse(request.comment, { code: snapshot ? "already_merged" : "issue_gone" })];
-  const operator = operatorOf(snapshot);
-  if (operator) return [{ type: "run.started", operator, askedAt: request.askedAt }];
-  return [refuse(request.comment, { code: obstacleToRun(snapshot) ?? "needs_operator" })];
 }
 
 function answer(comment: number, reply: Reply): Fact {

@@ -4,12 +4,12 @@ import type { Fact } from "../receipt.ts";
 import type { Target } from "../state.ts";
 import { findTrigger } from "./trigger.ts";
 
-/** An issue gets a stream only with its first trigger or command, so other issues cost nothing to keep. */
+/** An issue gets a stream only with its first trigger, command or request, so other issues cost nothing to keep. */
 export function locate(target: Target | undefined, input: Input): Fact[] {
-  if (input.type !== "snapshot" && input.type !== "command") return [];
+  if (input.type !== "snapshot" && input.type !== "command" && input.type !== "run.request") return [];
   const { place, bot } = input.type === "snapshot" ? input.snapshot : input;
   const news = target
     ? fingerprint([target.place, target.bot]) !== fingerprint([place, bot])
-    : input.type === "command" || findTrigger(input.snapshot, { at: input.watchingSince, ids: [] }) !== undefined;
+    : input.type !== "snapshot" || findTrigger(input.snapshot, { at: input.watchingSince, ids: [] }) !== undefined;
   return news ? [{ type: "target.located", place, bot }] : [];
 }

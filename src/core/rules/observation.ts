@@ -2,10 +2,10 @@ import { fingerprint } from "../fingerprint.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
-import { answerRequest } from "./commands.ts";
 import { answerGate } from "./follow-ups.ts";
 import { addTasks, claimTasks, fetchCompletedWork, followGraph, waiveBlockers } from "./graph.ts";
 import { followDoneSet, moveBranch } from "./landing.ts";
+import { answerRequest } from "./requests.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
 import { findSurfaces } from "./surfaces.ts";
@@ -57,6 +57,6 @@ function followBase(target: Target, { base }: Snapshot): Fact[] {
 
 /** A writer's asking answers what Factory had asked before it. */
 function heedAsking(before: Target, target: Target): Fact[] {
-  const claims = before.request ? claimTasks(target, before.request.by) : [];
+  const claims = before.request?.via === "comment" ? claimTasks(target, before.request.by) : [];
   return [...claims, ...waiveBlockers(before), ...answerGate(target)];
 }
