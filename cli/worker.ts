@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { attemptJob } from "../jobs/attempt.ts";
 import { commandJob } from "../jobs/command.ts";
 import { discoveryJob, sweepEveryMs } from "../jobs/discovery.ts";
+import { hookJob } from "../jobs/hook.ts";
 import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
 import { reconcileJob } from "../jobs/reconcile.ts";
@@ -28,6 +29,7 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
   command: commandJob,
   attempt: attemptJob,
   publish: publishJob,
+  hook: hookJob,
   mirror: mirrorJob,
   timer: timerJob,
 };

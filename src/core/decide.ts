@@ -4,6 +4,7 @@ import type { Fact, Receipt } from "./receipt.ts";
 import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
 import { commandRules } from "./rules/commands.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
+import { advanceHooks, collectOutputs, fireHooks, hookRules } from "./rules/hooks.ts";
 import { failJob } from "./rules/jobs.ts";
 import { followDoneSet, landingRules } from "./rules/landing.ts";
 import { locate } from "./rules/locate.ts";
@@ -23,21 +24,28 @@ const rules: Rules = {
   ...requestRules,
   ...attemptRules,
   ...landingRules,
+  ...hookRules,
   ...surfaceRules,
   "job.fail": failJob,
   tick: () => [],
 };
 
-/** What follows from the state alone, whatever the input was. */
-const consequences: Step[] = [
-  followDoneSet,
-  cancelUnwanted,
-  tendQueue,
-  mergeMendedBase,
-  holdSpentTasks,
-  breakCircuit,
-  queueAttempts,
-];
+/** What follows from the state, whatever the input was. */
+function consequences(before: Target | undefined): Step[] {
+  return [
+    followDoneSet,
+    cancelUnwanted,
+    tendQueue,
+    mergeMendedBase,
+    holdSpentTasks,
+    breakCircuit,
+    queueAttempts,
+    collectOutputs,
+    (target) => fireHooks(before, target),
+    advanceHooks,
+    queueAttempts,
+  ];
+}
 
 /** The receipts that an input earns and the state after them, or why it earns none. */
 export function decide(state: Target | undefined, input: Input, now: number): Decision {
@@ -56,7 +64,8 @@ export function decide(state: Target | undefined, input: Input, now: number): De
 
   const steps = rule(target, input, now);
   if (typeof steps === "string") return { refusal: steps };
-  for (const step of [...steps, ...consequences]) record(typeof step === "function" ? step(target, now) : [step]);
+  for (const step of [...steps, ...consequences(state)])
+    record(typeof step === "function" ? step(target, now) : [step]);
   return { receipts, target };
 }
 

@@ -1,3 +1,4 @@
+import { hostTurns } from "./hooks/firing.ts";
 import { type Job, jobKey, type TargetJob } from "./job.ts";
 import { publishIsDue } from "./landing.ts";
 import { liveAttempts } from "./lookup.ts";
@@ -15,6 +16,7 @@ export function due(state: Target, now: number): Job[] {
     jobs.push({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
   }
   if (publishIsDue(state)) jobs.push({ kind: "publish", target, route: routeOf(checker, state.settings.workerLabels) });
+  if (hostTurns(state).length > 0) jobs.push({ kind: "hook", target });
 
   const writeTimes = changes(state).map(({ from }) => from);
   if (writeTimes.some((from) => from <= now)) jobs.push({ kind: "mirror", target });

@@ -3,6 +3,7 @@ import { attemptFolds } from "./folds/attempts.ts";
 import { branchFolds } from "./folds/branch.ts";
 import { commandFolds } from "./folds/commands.ts";
 import type { Folds } from "./folds/fold.ts";
+import { hookFolds } from "./folds/hooks.ts";
 import { issueFolds } from "./folds/issues.ts";
 import { runFolds } from "./folds/run.ts";
 import { surfaceFolds } from "./folds/surfaces.ts";
@@ -18,6 +19,7 @@ const folds: Folds = {
   ...taskFolds,
   ...attemptFolds,
   ...branchFolds,
+  ...hookFolds,
   ...surfaceFolds,
 };
 
@@ -63,6 +65,7 @@ function found(first: Receipt): Target {
     waived: [],
     tasks: {},
     attempts: {},
+    firings: {},
     shown: {},
   };
 }

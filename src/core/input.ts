@@ -27,6 +27,8 @@ interface Inputs {
   "check.rerequest": { commit: string };
   "push.intend": { attempts: string[]; from: string | undefined; to: string };
   "candidate.refuse": { attempt: string; problem: Problem };
+  "action.intend": { firing: string; action: string };
+  "action.finish": { firing: string; action: string };
   "write.intend": { key: string };
   "write.done": { key: string; fingerprint: string; gist?: string; id?: number; pullRequest?: PullRequest };
   "write.refuse": { key: string; fingerprint: string; problem: Problem };

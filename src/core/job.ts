@@ -8,6 +8,7 @@ interface Jobs {
   command: { address: Address; commentNodeId: string };
   attempt: { target: string; attempt: string; route: string };
   publish: { target: string; route: string };
+  hook: { target: string };
   mirror: { target: string };
   timer: { target: string; at: number };
 }

@@ -7,6 +7,7 @@ import { gateProblems } from "./problems/gate.ts";
 import { gitProblems } from "./problems/git.ts";
 import { githubProblems } from "./problems/github.ts";
 import { graphProblems } from "./problems/graph.ts";
+import { hookProblems } from "./problems/hooks.ts";
 import { runProblems } from "./problems/run.ts";
 import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
@@ -21,6 +22,7 @@ export const catalogue = {
   ...runProblems,
   ...graphProblems,
   ...gateProblems,
+  ...hookProblems,
   ...commandProblems,
 };
 

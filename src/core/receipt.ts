@@ -1,6 +1,7 @@
 import type { Place } from "./address.ts";
 import type { BlockerState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
+import type { Occasion } from "./hooks/firing.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
@@ -44,6 +45,7 @@ interface Facts {
   "task.held": { task: string; problem: Problem };
   "task.completed": { task: string };
   "task.reopened": { task: string };
+  "task.withdrawn": { task: string };
   "attempt.queued": { task: string; attempt: string; agent: string; route: string };
   "attempt.delayed": { attempt: string };
   "attempt.admitted": { attempt: string };
@@ -60,6 +62,12 @@ interface Facts {
   "commit.checked": { proof: Proof };
   "check.rerequested": { commit: string };
   "push.intended": { attempts: string[]; from: string | undefined; to: string };
+
+  "hook.fired": { occasion: Occasion };
+  "action.intended": { firing: string; action: string };
+  "action.finished": { firing: string; action: string; output: string };
+  "action.failed": { firing: string; action: string; problem: Problem };
+  "hook.ended": { firing: string };
 
   "pull_request.opened": { pullRequest: PullRequest };
   "pull_request.closed": { pullRequest: number };

@@ -1,6 +1,7 @@
 import type { Place } from "./address.ts";
 import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
+import type { Firing } from "./hooks/firing.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
@@ -56,6 +57,7 @@ export interface Target {
   waived: Ref[];
   tasks: Record<string, Task>;
   attempts: Record<string, Attempt>;
+  firings: Record<string, Firing>;
   /** What is on GitHub, by the key of each surface. */
   shown: Record<string, Shown>;
 }

@@ -33,7 +33,15 @@ export function openPullRequest(act: Act, repository: Repository, proposal: Prop
   return repository.git.exclusively(async () => {
     const ends = await checkEnds(repository, proposal.head, proposal.base);
     const id = act.hub.store.nextId();
-    const pull: Pull = { id, ...ends, draft: proposal.draft, merge: null, reviews: [], reviewComments: [] };
+    const pull: Pull = {
+      id,
+      ...ends,
+      draft: proposal.draft,
+      merge: null,
+      requestedReviewers: [],
+      reviews: [],
+      reviewComments: [],
+    };
     const pullRequest = Object.assign(addIssue(act, repository, proposal.title, proposal.body ?? ""), { pull });
     await moveHead(pullRequest, ends.head.sha);
     announceIssue(act, pullRequest, "opened");

@@ -5,11 +5,11 @@ import { changedFiles } from "../git/diff.ts";
 import type { Act, Env } from "../hub.ts";
 import { pullShape, reviewCommentShape, reviewShape } from "../shapes/pulls.ts";
 import type { PullRequest, Review, ReviewComment } from "../state/records.ts";
-import { found, invalid } from "../state/refusal.ts";
+import { found, invalid, Refusal } from "../state/refusal.ts";
 import { announce } from "../webhooks/announce.ts";
 import { pageOf } from "./page.ts";
 import { range } from "./pulls.ts";
-import { actOf, bodyOf, bodyText, type Call, commentText, pullRequestOf } from "./request.ts";
+import { actOf, bodyOf, bodyText, type Call, commentText, pullRequestOf, writersAct } from "./request.ts";
 
 const states = { APPROVE: "APPROVED", REQUEST_CHANGES: "CHANGES_REQUESTED", COMMENT: "COMMENTED" } as const;
 
@@ -20,6 +20,10 @@ const submission = z.object({
   body: bodyText.default(""),
   commit_id: z.string().optional(),
   comments: z.array(remark).default([]),
+});
+const reviewRequest = z.object({
+  reviewers: z.array(z.string()).default([]),
+  team_reviewers: z.array(z.string()).default([]),
 });
 
 type Remark = z.infer<typeof remark> & { inReplyTo?: number };
@@ -40,6 +44,21 @@ export const reviewRoutes = new Hono<Env>()
     const review = addReview(act, pullRequest, states[event], body, commit_id);
     for (const comment of comments) addComment(act, pullRequest, review, comment);
     return c.json(reviewShape(act.hub, review));
+  })
+  .post("/requested_reviewers", async (c) => {
+    const pullRequest = pullRequestOf(c);
+    const act = writersAct(c, pullRequest.repository);
+    const { reviewers, team_reviewers } = await bodyOf(c, reviewRequest);
+    const accounts = reviewers.flatMap((login) => act.hub.store.account(login) ?? []);
+    const collaborators = accounts.filter(({ login }) => pullRequest.repository.roles.has(login));
+    if (collaborators.length < reviewers.length || team_reviewers.length > 0) {
+      throw new Refusal(422, "Reviews may only be requested from collaborators.");
+    }
+    if (accounts.includes(pullRequest.author)) {
+      throw new Refusal(422, "Review cannot be requested from pull request author.");
+    }
+    pullRequest.pull.requestedReviewers = [...new Set([...pullRequest.pull.requestedReviewers, ...accounts])];
+    return c.json(pullShape(act.hub, pullRequest), 201);
   })
   .get("/reviews/:id/comments", (c) => {
     const { reviews, reviewComments } = pullRequestOf(c).pull;
@@ -94,6 +113,7 @@ async function requireInDiff(pullRequest: PullRequest, remarks: Remark[]): Promi
 function addReview(act: Act, pullRequest: PullRequest, state: Review["state"], body: string, sha?: string): Review {
   const review = { ...write(act, body), state, sha: sha ?? pullRequest.pull.head.sha };
   pullRequest.pull.reviews.push(review);
+  pullRequest.pull.requestedReviewers = pullRequest.pull.requestedReviewers.filter((one) => one !== act.actor);
   pullRequest.updatedAt = review.createdAt;
   announce(act, pullRequest.repository, "pull_request_review", {
     action: "submitted",

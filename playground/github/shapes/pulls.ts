@@ -21,6 +21,7 @@ export function pullShape(hub: Hub, pullRequest: PullRequest): Shape<"pull-reque
     user: accountShape(hub, pullRequest.author),
     labels: pullRequest.labels.map(labelShape),
     assignees: pullRequest.assignees.map((account) => accountShape(hub, account)),
+    requested_reviewers: pull.requestedReviewers.map((account) => accountShape(hub, account)),
     head: forkedHead(hub, pullRequest) ?? {
       ...pull.head,
       ...home,

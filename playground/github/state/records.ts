@@ -72,6 +72,7 @@ export interface Pull {
   base: { ref: string; sha: string };
   draft: boolean;
   merge: { sha: string; by: Account; at: string } | null;
+  requestedReviewers: Account[];
   reviews: Review[];
   reviewComments: ReviewComment[];
 }
@@ -96,6 +97,7 @@ export type Happening =
   | { event: "renamed"; from: string; to: string }
   | { event: "closed" | "reopened"; stateReason: StateReason | null }
   | { event: "sub_issue_added" | "sub_issue_removed"; subIssue: Issue }
+  | { event: "parent_issue_added" | "parent_issue_removed"; parent: Issue }
   | { event: "merged" | "ready_for_review" | "convert_to_draft" };
 
 export type TimelineEvent = Happening & { id: number; actor: Account; createdAt: string };

@@ -16,7 +16,12 @@ const Action = z
     id,
     agent: text.optional().describe("A prompt for the agent. Its changes are checked, and land with no footer."),
     comment: text.optional().describe("A comment on the pull request, or on the issue while there is none."),
-    command: z.array(z.string().max(20_000)).min(1).max(40).optional().describe("One `gh` call, word by word."),
+    command: z
+      .array(z.coerce.string().max(20_000), "must be a list of words, as in [gh, pr, edit, --add-label, ready]")
+      .min(1)
+      .max(40)
+      .optional()
+      .describe("One `gh` call, word by word."),
   })
   .refine(
     ({ agent, comment, command }) => [agent, comment, command].filter(Boolean).length === 1,
@@ -30,6 +35,6 @@ export const Hooks = z.strictObject({
   "pull-request:ready": actions.describe("When the pull request leaves draft."),
   "task:landed": actions.describe("When an issue's commit is on the branch."),
   "run:paused": actions.describe("When nothing can go on until a person or a blocker does."),
-  "run:failed": actions.describe("When nothing can go on until a writer mends something."),
+  "run:failed": actions.describe("When a task, the gate or a hook stops and needs a writer."),
 });
 export type Hooks = z.infer<typeof Hooks>;

@@ -3,6 +3,7 @@ import type { Input } from "../input.ts";
 import { candidates } from "../landing.ts";
 import type { Target } from "../state.ts";
 import { outdated } from "../view.ts";
+import { failHook } from "./hooks.ts";
 import type { Ruling } from "./rule.ts";
 
 /** A job that cannot succeed stops being due, and people hear why. It goes on where it was when a writer asks. */
@@ -12,6 +13,8 @@ export function failJob(target: Target, { job, problem }: Input<"job.fail">, now
       const attempt = target.attempts[job.attempt];
       return attempt && !attempt.ending ? [{ type: "task.held", task: attempt.task, problem }] : "superseded";
     }
+    case "hook":
+      return failHook(target, problem);
     case "timer":
       return [];
     case "publish": {
