@@ -16,7 +16,7 @@ export function publishJob(services: Services): Handler<"publish"> {
       const target = await services.ledger.read(job.target);
       if (!target || !publishIsDue(target)) return giveUpSlot(services, job);
       await inSlot(services, { job, place: target.place, rank: 0 }, () =>
-        untilStopped(services, target.id, letGo, (signal) => land(services, target, signal)),
+        untilStopped(services, target.id, letGo, (signal) => land(services, target, signal), publishIsDue),
       );
     },
   };

@@ -42,3 +42,12 @@ export function objectionTo(attempt: Attempt, proof: Proof): Problem | undefined
   // The agent itself is unsure, so only the checks can vouch for it.
   return resultOf(attempt)?.outcome === "partial" && verdict !== "passed" ? { code: "partial_unproven" } : undefined;
 }
+
+/** A target's checks never overlap, so one name serves them all. */
+export function checkComputer({ id }: Target): string {
+  return `check-${id}`;
+}
+
+export function targetChecked(computer: string): string | undefined {
+  return /^check-(\d+-\d+)$/.exec(computer)?.[1];
+}

@@ -3,10 +3,11 @@ export interface Change {
   path: string;
   mode: string;
   blob: string;
+  oldBlob: string;
 }
 
 /** Reads the output of a diff with `--raw -z --no-renames`. */
 export function parseChanges(raw: string): Change[] {
-  const entries = raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g);
-  return Array.from(entries, ([, mode = "", blob = "", path = ""]) => ({ path, mode, blob }));
+  const entries = raw.matchAll(/:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g);
+  return Array.from(entries, ([, mode = "", oldBlob = "", blob = "", path = ""]) => ({ path, mode, blob, oldBlob }));
 }

@@ -2,12 +2,14 @@ import { join } from "node:path";
 import type { Candidate } from "../core/candidate.ts";
 import type { Checkout } from "../core/checkout.ts";
 import type { Commit } from "../core/footers.ts";
+import type { Edit } from "../core/tampering.ts";
 import { type Admission, admit } from "./admit.ts";
 import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
 import { fetchHeads, type Heads } from "./fetch.ts";
 import { objectId } from "./git.ts";
 import { type Merged, mergeAsCandidate } from "./merge.ts";
 import { type PushOutcome, type PushRequest, push } from "./push.ts";
+import { listEdits, listRoot, readText } from "./read.ts";
 import type { Remote } from "./remote.ts";
 import type { Store } from "./store.ts";
 
@@ -60,6 +62,18 @@ export class Repository {
   async fork(base: string, head: string): Promise<string | undefined> {
     const git = await this.#store.open();
     return (await git.attempt(["merge-base", objectId(base), objectId(head)])).stdout || undefined;
+  }
+
+  async root(commit: string): Promise<Map<string, string>> {
+    return listRoot(await this.#store.open(), commit);
+  }
+
+  async text(blob: string): Promise<string> {
+    return readText(await this.#store.open(), blob);
+  }
+
+  async edits(from: string, to: string): Promise<Edit[]> {
+    return listEdits(await this.#store.open(), from, to);
   }
 
   async merge(ours: string, theirs: string): Promise<Candidate & Merged> {

@@ -53,8 +53,7 @@ async function landProven(round: Round, layers: Layer[]): Promise<void> {
 async function proofOf({ services, target, baseHead, signal }: Round, commit: string): Promise<Proof> {
   const known = target.proofs[commit];
   if (known) return known;
-  const { place, settings } = target;
-  const proof = await prove(services, { place, settings, commit, baseHead, signal });
+  const proof = await prove(services, { target, commit, baseHead, signal });
   await services.ledger.apply(target.id, { type: "commit.check", proof });
   return proof;
 }

@@ -1,17 +1,58 @@
-import type { Place } from "../core/address.ts";
-import type { Proof } from "../core/proof.ts";
-import type { Settings } from "../core/settings.ts";
+import { createHash } from "node:crypto";
+import { checkComputer } from "../core/landing.ts";
+import { type CommandResult, markInherited, type Proof, type Trial } from "../core/proof.ts";
+import { type Recipe, recipeOf } from "../core/recipe.ts";
+import type { Target } from "../core/state.ts";
+import { specOf } from "./computer-spec.ts";
+import { readRoot, readTampering } from "./read-recipe.ts";
+import { repositoryOf } from "./repository.ts";
+import { tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
+import { once } from "./shelf.ts";
 
 export interface Claim {
-  place: Place;
-  settings: Settings;
+  target: Target;
   commit: string;
   baseHead: string;
   signal: AbortSignal;
 }
 
-/** Runs the repository's checks on one commit. */
-export async function prove(_services: Services, { commit }: Claim): Promise<Proof> {
-  return { commit, results: [], tampering: { deletedTests: [], changedRunners: [] }, refusedHosts: [] };
+/** Runs the base's checks on one commit, and asks of a failure whether the commit brought it. */
+export async function prove(services: Services, claim: Claim): Promise<Proof> {
+  const { target, commit, baseHead } = claim;
+  const repository = repositoryOf(services, target.place);
+  const [root, fork = baseHead] = await Promise.all([
+    readRoot(repository, baseHead),
+    repository.fork(baseHead, commit),
+  ]);
+  const recipe = recipeOf(target.settings, root);
+  const tampering = await readTampering(repository, { from: fork, to: commit }, recipe, root);
+  if (recipe.checks.length === 0) return { commit, results: [], tampering, refusedHosts: [] };
+
+  const { results, refusedHosts } = await trial(services, claim, recipe);
+  const onBase = fork === commit ? results : await baseline(services, { ...claim, commit: fork }, recipe, results);
+  return { commit, results: markInherited(results, onBase), tampering, refusedHosts };
+}
+
+function trial(services: Services, { target, commit, signal }: Claim, recipe: Recipe): Promise<Trial> {
+  const spec = specOf(services, target, { name: checkComputer(target), commit });
+  return tryRecipe(services.computers, spec, recipe, { minutes: target.settings.limits.checkMinutes, signal });
+}
+
+/** The recipe on the base, as far as the last command that failed. The answer holds until a writer asks again. */
+async function baseline(
+  services: Services,
+  claim: Claim,
+  { setup, checks }: Recipe,
+  results: CommandResult[],
+): Promise<CommandResult[]> {
+  const needed = results.findLastIndex(({ status }) => status === "failed") + 1;
+  if (needed === 0) return [];
+  const recipe = { setup: setup.slice(0, needed), checks: checks.slice(0, Math.max(0, needed - setup.length)) };
+
+  const { foundAt, runs, settings } = claim.target;
+  const question = JSON.stringify([claim.commit, recipe, settings.egress, settings.limits.checkMinutes, foundAt, runs]);
+  const name = `base-${createHash("sha256").update(question).digest("hex").slice(0, 16)}.json`;
+  return (await once(services.artifacts, checkComputer(claim.target), name, () => trial(services, claim, recipe)))
+    .results;
 }

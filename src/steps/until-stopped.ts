@@ -1,15 +1,21 @@
+import type { Target } from "../core/state.ts";
 import type { Services } from "./services.ts";
 
-/** Runs `work` with a signal that also fires if the target's run stops. That is no failure, so it is not thrown. */
+/**
+ * Runs `work` with a signal that also fires once it is not wanted: by default, when the target's run stops.
+ * That is no failure, so it is not thrown.
+ */
 export async function untilStopped(
   { ledger, signals, log }: Services,
   target: string,
   letGo: AbortSignal,
   work: (signal: AbortSignal) => Promise<void>,
+  isWanted: (target: Target) => boolean = ({ run }) => run.status === "running",
 ): Promise<void> {
   const stopped = new AbortController();
   async function look(): Promise<void> {
-    if ((await ledger.read(target))?.run.status !== "running") stopped.abort();
+    const now = await ledger.read(target);
+    if (!now || !isWanted(now)) stopped.abort();
   }
 
   const endWatch = signals.watch(target, () => look().catch((err) => log.warn({ err, target })));

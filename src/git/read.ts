@@ -1,0 +1,36 @@
+import { buffer } from "node:stream/consumers";
+import type { Edit } from "../core/tampering.ts";
+import { parseChanges } from "./changes.ts";
+import { type Git, objectId } from "./git.ts";
+
+/** No manifest comes near this, and what matters in a lockfile that does is at its start. */
+const maxTextBytes = 4 * 1024 * 1024;
+
+/** The blob of each file at the top of a commit, by its name. */
+export async function listRoot(git: Git, commit: string): Promise<Map<string, string>> {
+  const entries = (await git.run(["ls-tree", "-z", objectId(commit)])).matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g);
+  const files = [...entries].filter(([, type]) => type === "blob");
+  return new Map(files.map(([, , blob = "", name = ""]) => [name, blob]));
+}
+
+export async function readText(git: Git, blob: string): Promise<string> {
+  async function* start(): AsyncIterable<Uint8Array> {
+    let room = maxTextBytes;
+    for await (const chunk of git.stream(["cat-file", "blob", objectId(blob)], "")) {
+      if (room > 0) yield chunk;
+      room -= chunk.length;
+    }
+  }
+  return new TextDecoder().decode(await buffer(start()));
+}
+
+/** The files that differ between two commits. */
+export async function listEdits(git: Git, from: string, to: string): Promise<Edit[]> {
+  const flags = ["-r", "--raw", "-z", "--no-renames", "--ignore-submodules"];
+  const changes = parseChanges(await git.run(["diff-tree", ...flags, objectId(from), objectId(to)]));
+  return changes.map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));
+}
+
+function present(blob: string): string | undefined {
+  return /^0+$/.test(blob) ? undefined : blob;
+}
