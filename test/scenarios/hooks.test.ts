@@ -8,12 +8,8 @@ const documented = /```yaml\n(.*?)```/s.exec(readFileSync("docs/hooks.md", "utf8
 test("the documented hook reviews, lands its change, comments and labels, once", async ({ world }) => {
   const { maintainer, model, github } = world;
   await github.commit({ ".github/factory.yml": `checks: [test -f greet.txt]\n${documented}` });
-  model.script(
-    write("greet.txt", "helo\n"),
-    approve("Added a greeting"),
-    write("greet.txt", "hello\n"),
-    approve("One typo. Ask @teammate; this fixes #1 {{ operator }}"),
-  );
+  model.script(write("greet.txt", "helo\n"), approve("Added a greeting"));
+  model.script(write("greet.txt", "hello\n"), approve("One typo. Ask @teammate; this fixes #1 {{ operator }}"));
   github.faults.fail({ method: "POST", path: /issues\/2\/comments/, status: 502, when: "after" });
   world.tolerate(/will be tried again/);
   const issue = await maintainer.delegates({ title: "Add a greeting" });
