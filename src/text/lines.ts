@@ -1,0 +1,77 @@
+import type { Nodes } from "mdast";
+import { fromMarkdown } from "mdast-util-from-markdown";
+
+/** A line that a reader sees, without its list or quote marks. Emphasis and links are still as they were typed. */
+export interface Line {
+  text: string;
+  /** The same for the lines of one paragraph, and for those of one list. */
+  group: Nodes;
+  /** Whether the line before it is of the same paragraph. */
+  wrapped: boolean;
+  /** A heading's level. A rule across the page is a heading with no text. */
+  depth?: number;
+}
+
+/** Stands where code was. */
+export const code = "\ufffc";
+
+/** The parser's time for these grows with the square of a paragraph's length, so it reads only blocks. */
+const inline = ["attention", "autolink", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd"];
+
+const spans = /(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)|<(code|pre)\b.*?(?:<\/\2>|$)|<!--.*?(?:-->|$)/gis;
+const struck = /~~[^~]*~~/g;
+const tags = /<\/?[a-z][a-z\d]*(?:\s[^<>]*)?\/?>/gi;
+
+/** What opens the lists and quotes of a line. */
+const marks = /^(?:[ \t]*(?:>|[-+*](?=[ \t]|$)|\d{1,9}[.)](?=[ \t]|$)))*[ \t]*/;
+const most = { lines: 2000, marks: 1000, indent: 60 };
+
+/** Without code, HTML comments and what is struck out. Undefined if the text would take the parser too long. */
+export function visibleLines(markdown: string): Line[] | undefined {
+  if (isTangled(markdown.split("\n"))) return undefined;
+  const root = fromMarkdown(markdown, { extensions: [{ disable: { null: [...inline, "definition"] } }] });
+  return linesOf(root, undefined);
+}
+
+function isTangled(lines: string[]): boolean {
+  if (lines.length > most.lines) return true;
+  const openings = lines.map((line) => marks.exec(line)?.[0].trimEnd() ?? "");
+  return (
+    openings.some(({ length }) => length > most.indent) ||
+    openings.join("").replaceAll(/[\s\d]/g, "").length > most.marks
+  );
+}
+
+function linesOf(node: Nodes, list: Nodes | undefined): Line[] {
+  const group = list ?? node;
+  switch (node.type) {
+    case "thematicBreak":
+      return [{ text: "", group, wrapped: false, depth: 1 }];
+    case "heading":
+      return [{ text: seen(sourceOf(node)).join(" "), group, wrapped: false, depth: node.depth }];
+    case "code":
+      return [{ text: code, group, wrapped: false }];
+    case "paragraph":
+    case "html":
+      return seen(sourceOf(node)).map((text, index) => ({ text, group, wrapped: index > 0 }));
+    default:
+      return "children" in node
+        ? node.children.flatMap((child) => linesOf(child, node.type === "list" ? node : list))
+        : [];
+  }
+}
+
+function sourceOf(node: Nodes): string {
+  if ("children" in node) return node.children.map(sourceOf).join("");
+  return "value" in node ? node.value : "\n";
+}
+
+function seen(source: string): string[] {
+  return source
+    .replaceAll(spans, (span) => (span.startsWith("<!") ? "" : code))
+    .replaceAll(struck, "")
+    .replaceAll(tags, (tag) => (/^<(?:br|li|p)\b/i.test(tag) ? "\n" : ""))
+    .split("\n")
+    .map((line) => line.replaceAll(/\s+/g, " ").trim())
+    .filter(Boolean);
+}
