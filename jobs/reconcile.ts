@@ -15,7 +15,7 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
       const id = targetId(job.address);
       const known = await ledger.read(id);
       const [snapshot, watchingSince] = await Promise.all([
-        readSnapshot(github, job.address, known?.issues[job.address.number]?.lastCommentId ?? 0),
+        readSnapshot(github, job.address, known),
         repositories.watchingSince(job.address),
       ]);
 

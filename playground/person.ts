@@ -57,6 +57,57 @@ export class Person {
     return this.calls("POST", `/issues/${number}/comments`, { body });
   }
 
+  /** Opens an issue, for the agent unless the draft has other labels, and attaches it. */
+  async opensUnder(parent: Numbered, draft: Draft): Promise<Numbered> {
+    const child = await this.opens({ labels: ["ready-for-agent"], ...draft });
+    await this.attaches(parent, child);
+    return child;
+  }
+
+  async attaches({ number }: Numbered, child: Numbered): Promise<void> {
+    await this.calls("POST", `/issues/${number}/sub_issues`, { sub_issue_id: child.id });
+  }
+
+  async detaches({ number }: Numbered, child: Numbered): Promise<void> {
+    await this.calls("DELETE", `/issues/${number}/sub_issue`, { sub_issue_id: child.id });
+  }
+
+  /** Links the issue to one that it is blocked by. */
+  async blocks({ number }: Numbered, by: Numbered): Promise<void> {
+    await this.calls("POST", `/issues/${number}/dependencies/blocked_by`, { issue_id: by.id });
+  }
+
+  async unblocks({ number }: Numbered, by: Numbered): Promise<void> {
+    await this.calls("DELETE", `/issues/${number}/dependencies/blocked_by/${by.id}`);
+  }
+
+  closes(issue: Numbered, reason: "completed" | "not_planned" = "completed"): Promise<void> {
+    return this.edits(issue, { state: "closed", state_reason: reason });
+  }
+
+  /** Commits one file to a branch that exists, and gives the commit. */
+  async pushes(branch: string, message: string, path: string, text: string): Promise<string> {
+    const at = `/contents/${path}`;
+    const old = await this.calls<{ sha: string }>("GET", `${at}?ref=${encodeURIComponent(branch)}`).catch(() => {});
+    const upload = { branch, message, content: Buffer.from(text).toString("base64"), sha: old?.sha };
+    return (await this.calls<{ commit: { sha: string } }>("PUT", at, upload)).commit.sha;
+  }
+
+  async branches(name: string, from = "main"): Promise<void> {
+    const { object } = await this.calls<{ object: { sha: string } }>("GET", `/git/ref/heads/${from}`);
+    await this.calls("POST", "/git/refs", { ref: `refs/heads/${name}`, sha: object.sha });
+  }
+
+  /** Presses Re-run on a check run. */
+  async reruns({ id }: { id: number }): Promise<void> {
+    await this.calls("POST", `/check-runs/${id}/rerequest`);
+  }
+
+  /** The same person, in another repository, given as `owner/name`. */
+  in(repository: string): Person {
+    return new Person(this.login, this.#token, this.#repositoryUrl.replace(/[^/]+\/[^/]+$/, repository));
+  }
+
   readsDiff({ number }: Numbered): Promise<string> {
     return this.#request("GET", `/pulls/${number}`, "application/vnd.github.diff");
   }

@@ -3,20 +3,26 @@ import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
+export const mostSubIssues = 200;
+
 /** One reading of what people did on GitHub. Times are in milliseconds, though GitHub's are whole seconds. */
 export interface Snapshot {
   place: Place;
   /** The App's own account. */
   bot: Person;
   archived: boolean;
-  /** Undefined while the repository has no commit. */
+  /** Undefined while the repository has no commit, or lacks the branch that its settings name. */
   base: Base | undefined;
   /** The head of the target's branch, as GitHub's API reports it. */
   head: string | undefined;
   settings: SettingsSeen;
+  /** What the settings said when they last had no mistake. */
+  lastValid?: Intake;
   issue: IssueSeen;
   /** Those in this repository, at every depth. Each comes after its parent. */
   subIssues: SubIssueSeen[];
+  /** Set if there are too many sub-issues, in which case none is listed. */
+  oversized?: boolean;
   /** The state of every blocker that these issues name, or named in their approved text, and that is not among them. */
   blockers: Record<Ref, BlockerState>;
   /** Those from the target's branch in this repository, newest first. */
@@ -24,6 +30,9 @@ export interface Snapshot {
 }
 
 export type SettingsSeen = { settings: Settings } | { problem: Problem };
+
+/** The settings that matter before a run has begun. */
+export type Intake = Pick<Settings, "labels" | "implementUnassigned" | "base">;
 
 export interface Person {
   id: number;
@@ -41,7 +50,7 @@ export interface Act {
   byWriter: boolean;
 }
 
-interface AnyIssueSeen {
+export interface AnyIssueSeen {
   number: number;
   state: IssueState;
   /** Undefined for a bot, and for an account that was deleted. */
@@ -81,6 +90,8 @@ export interface IssueEvent extends Act {
   kind: "labelled" | "assigned" | "closed";
   /** The label's name, the assignee's login, or nothing. */
   subject: string;
+  /** Unset for a bot, and for an account that was deleted. */
+  actor?: Person;
 }
 
 export interface Comment {

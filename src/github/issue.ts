@@ -1,72 +1,106 @@
-import type { Act, IssueSeen } from "../core/snapshot.ts";
+import type { Act, AnyIssueSeen, IssueSeen, SubIssueSeen } from "../core/snapshot.ts";
 import { readBlockers } from "../text/blockers.ts";
 import { withoutCommand } from "../text/command.ts";
+import { type Home, refOf, stateOf } from "./blockers.ts";
 import { markerOf } from "./markers.ts";
-import type { IssueNode, Who } from "./snapshot-query.ts";
+import type { Deed, IssueNode, TargetNode, Who } from "./snapshot-query.ts";
+import type { SubIssueNode } from "./sub-issues.ts";
 
 /** Whether this person is a writer, by an answer no older than the given time. */
 type IsWriter = (login: string, actAt: number) => Promise<boolean>;
 
+/** What it takes to turn GitHub's issues into Factory's, in which every act says whether a writer did it. */
+export interface Vetting {
+  home: Home;
+  botLogin: string;
+  writers: Set<string>;
+}
+
 const eventKinds = { LabeledEvent: "labelled", AssignedEvent: "assigned", ClosedEvent: "closed" } as const;
 
-/** Turns GitHub's issue into Factory's, in which every act says whether a writer did it. */
-export async function vetIssue(issue: IssueNode, botLogin: string, isWriter: IsWriter): Promise<IssueSeen> {
-  const writers = await findWriters(issue, isWriter);
-  const byWriter = (who: Who): boolean => who?.__typename === "User" && writers.has(who.login);
-  // GraphQL names a bot without the suffix that its account has everywhere else.
-  const isOurs = (who: Who): boolean => who?.__typename === "Bot" && `${who.login}[bot]` === botLogin;
-
-  const edits: Act[] = issue.renames.map(({ createdAt, actor }) => ({ at: createdAt, byWriter: byWriter(actor) }));
-  if (issue.lastEditedAt !== null) edits.push({ at: issue.lastEditedAt, byWriter: byWriter(issue.editor) });
-
+export function vetTarget(vetting: Vetting, issue: TargetNode): IssueSeen {
   return {
-    number: issue.number,
-    state: issue.state === "OPEN" ? "open" : "completed",
-    author: undefined,
-    blockers: readBlockers(issue.body, ""),
-    linked: [],
-    elsewhere: [],
+    ...vetIssue(vetting, issue),
     hasParent: issue.parent !== null,
-    title: issue.title,
-    body: issue.body,
-    edits,
-    labels: issue.labels.map(({ name }) => name),
-    assignees: issue.assignees.map(({ databaseId, login }) => ({ id: databaseId, login, writer: writers.has(login) })),
-    events: issue.events.map(({ __typename, id, createdAt, actor, label, assignee }) => ({
-      id,
-      at: createdAt,
-      byWriter: byWriter(actor),
-      kind: eventKinds[__typename],
-      subject: label?.name ?? assignee?.login ?? "",
+    events: issue.events.map((event) => ({
+      ...actOf(vetting, event),
+      id: event.id,
+      kind: eventKinds[event.__typename],
+      subject: event.label?.name ?? event.assignee?.login ?? "",
+      actor: event.actor?.databaseId ? { id: event.actor.databaseId, login: event.actor.login } : undefined,
     })),
-    comments: issue.comments.nodes.map(({ fullDatabaseId, body, author, editor, lastEditedAt }) => ({
-      id: fullDatabaseId,
-      author: author?.login ?? "ghost",
-      body: byWriter(author) ? withoutCommand(body) : "",
-      byWriter: byWriter(author) && (lastEditedAt === null || byWriter(editor)),
-      marker: isOurs(author) ? markerOf(body) : undefined,
-    })),
-    allComments: !issue.comments.pageInfo.hasPreviousPage,
   };
 }
 
-/** Asks once about each person, as of the last thing that they did. */
-async function findWriters(issue: IssueNode, isWriter: IsWriter): Promise<Set<string>> {
+export function vetSubIssue(vetting: Vetting, issue: SubIssueNode): SubIssueSeen {
+  const [attachment] = issue.attachments;
+  return { ...vetIssue(vetting, issue), parent: issue.parent, attached: attachment && actOf(vetting, attachment) };
+}
+
+/** Asks once about each person, as of the last thing that they did on any of these issues. */
+export async function findWriters(
+  target: TargetNode,
+  subIssues: IssueNode[],
+  isWriter: IsWriter,
+): Promise<Set<string>> {
   const lastActs = new Map<string, number>();
   function note(who: Who, at: number | null): void {
     if (who?.__typename === "User") lastActs.set(who.login, Math.max(lastActs.get(who.login) ?? 0, at ?? 0));
   }
 
-  note(issue.editor, issue.lastEditedAt);
-  for (const { actor, createdAt } of [...issue.events, ...issue.renames]) note(actor, createdAt);
-  for (const { login } of issue.assignees) note({ __typename: "User", login }, issue.events.at(-1)?.createdAt ?? null);
-  for (const comment of issue.comments.nodes) {
-    note(comment.author, comment.createdAt);
-    note(comment.editor, comment.lastEditedAt);
+  for (const { actor, createdAt } of target.events) note(actor, createdAt);
+  for (const issue of [target, ...subIssues]) {
+    for (const { actor, createdAt } of [...editsOf(issue), ...issue.attachments]) note(actor, createdAt);
+    for (const { login } of issue.assignees) note({ __typename: "User", login }, target.events.at(-1)?.createdAt ?? 0);
+    for (const comment of issue.comments.nodes) {
+      note(comment.author, comment.createdAt);
+      note(comment.editor, comment.lastEditedAt);
+    }
   }
 
   const answers = await Promise.all(
     [...lastActs].map(async ([login, at]) => ((await isWriter(login, at)) ? [login] : [])),
   );
   return new Set(answers.flat());
+}
+
+function vetIssue(vetting: Vetting, issue: IssueNode): AnyIssueSeen {
+  const { home, botLogin, writers } = vetting;
+  // GraphQL names a bot without the suffix that its account has everywhere else.
+  const isOurs = (who: Who): boolean => who?.__typename === "Bot" && `${who.login}[bot]` === botLogin;
+  return {
+    number: issue.number,
+    state: stateOf(issue),
+    author: issue.author?.__typename === "User" ? issue.author.login : undefined,
+    title: issue.title,
+    body: issue.body,
+    blockers: readBlockers(issue.body, home.url),
+    linked: issue.blockedBy.map((link) => refOf(home, link)).toReversed(),
+    elsewhere: issue.children
+      .filter(({ state, repository }) => state === "OPEN" && repository.databaseId !== home.repositoryId)
+      .map((link) => refOf(home, link)),
+    edits: editsOf(issue).map((edit) => actOf(vetting, edit)),
+    labels: issue.labels.map(({ name }) => name),
+    assignees: issue.assignees.map(({ databaseId, login }) => ({ id: databaseId, login, writer: writers.has(login) })),
+    comments: issue.comments.nodes.map(({ fullDatabaseId, body, author, editor, lastEditedAt }) => ({
+      id: fullDatabaseId,
+      author: author?.login ?? "ghost",
+      body: isWriter(vetting, author) ? withoutCommand(body) : "",
+      byWriter: isWriter(vetting, author) && (lastEditedAt === null || isWriter(vetting, editor)),
+      marker: isOurs(author) ? markerOf(body) : undefined,
+    })),
+    allComments: !issue.comments.pageInfo.hasPreviousPage,
+  };
+}
+
+function editsOf({ renames, lastEditedAt, editor }: IssueNode): Deed[] {
+  return lastEditedAt === null ? renames : [...renames, { createdAt: lastEditedAt, actor: editor }];
+}
+
+function actOf(vetting: Vetting, { createdAt, actor }: Deed): Act {
+  return { at: createdAt, byWriter: isWriter(vetting, actor) };
+}
+
+function isWriter({ writers }: Vetting, who: Who): boolean {
+  return who?.__typename === "User" && writers.has(who.login);
 }

@@ -1,32 +1,50 @@
 import { z } from "zod";
+import { nodes } from "./graphql.ts";
+import { SettingsNode, settingsFields } from "./settings.ts";
 
-const fragments = `
-fragment Who on Actor { __typename login }
+/** GitHub charges for the sub-issues that a query has room for, present or not. Room for these costs two points. */
+const subIssuesAtFirst = 30;
+
+const commentFragments = `
+fragment Who on Actor { __typename login ... on User { databaseId } }
 fragment Comments on IssueCommentConnection {
   pageInfo { hasPreviousPage startCursor }
   nodes { fullDatabaseId body createdAt lastEditedAt author { ...Who } editor { ...Who } }
 }`;
 
+const issueFragments = `
+fragment Link on Issue { id number state stateReason repository { databaseId nameWithOwner isPrivate } }
+fragment Whole on Issue {
+  id number state stateReason title body lastEditedAt author { ...Who } editor { ...Who }
+  labels(first: 100) { nodes { name } }
+  assignees(first: 10) { nodes { databaseId login } }
+  comments(last: 100) { ...Comments }
+  blockedBy(first: 50) { nodes { ...Link } }
+  children: subIssues(first: 100) { nodes { ...Link } }
+  renames: timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) {
+    nodes { ... on RenamedTitleEvent { createdAt actor { ...Who } } }
+  }
+  attachments: timelineItems(last: 1, itemTypes: [PARENT_ISSUE_ADDED_EVENT]) {
+    nodes { ... on ParentIssueAddedEvent { createdAt actor { ...Who } } }
+  }
+}${commentFragments}`;
+
 export const snapshotQuery = `
-query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!, $settings: String!) {
+query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!, $base: String!, $hasBase: Boolean!) {
   viewer { databaseId login }
   repository: node(id: $repository) { ... on Repository {
-    nameWithOwner url isArchived
+    nameWithOwner url isArchived isPrivate
     defaultBranchRef { name target { oid } }
-    settings: object(expression: $settings) { ... on Blob { byteSize text } }
+    ${settingsFields}
+    base: ref(qualifiedName: $base) @include(if: $hasBase) { target { oid } }
     ref(qualifiedName: $ref) { target { oid } }
     pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
       nodes { id number state isCrossRepository }
     }
     issue(number: $number) {
-      id number state title body lastEditedAt editor { ...Who }
+      ...Whole
       parent { number }
-      labels(first: 100) { nodes { name } }
-      assignees(first: 10) { nodes { databaseId login } }
-      comments(last: 100) { ...Comments }
-      renames: timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) {
-        nodes { ... on RenamedTitleEvent { createdAt actor { ...Who } } }
-      }
+      subIssues(first: ${subIssuesAtFirst}) { nodes { ...Whole } }
       events: timelineItems(last: 100, itemTypes: [LABELED_EVENT, ASSIGNED_EVENT, CLOSED_EVENT]) { nodes {
         __typename
         ... on ClosedEvent { id createdAt actor { ...Who } }
@@ -35,21 +53,20 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!,
       } }
     }
   } }
-}${fragments}`;
+}${issueFragments}`;
+
+export const issuesQuery = `
+query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } }${issueFragments}`;
 
 export const earlierCommentsQuery = `
 query EarlierComments($issue: ID!, $before: String!) {
   issue: node(id: $issue) { ... on Issue { comments(last: 100, before: $before) { ...Comments } } }
-}${fragments}`;
-
-function nodes<T extends z.ZodType>(node: T): z.ZodType<z.output<T>[]> {
-  return z.object({ nodes: z.array(node) }).transform((connection) => connection.nodes);
-}
+}${commentFragments}`;
 
 export const Time = z.string().transform(Date.parse);
 
 /** Null for an account that was deleted. */
-export const Who = z.object({ __typename: z.string(), login: z.string() }).nullable();
+export const Who = z.object({ __typename: z.string(), login: z.string(), databaseId: z.int().optional() }).nullable();
 export type Who = z.infer<typeof Who>;
 
 const Comments = z.object({
@@ -66,53 +83,78 @@ const Comments = z.object({
   ),
 });
 
-const IssueNode = z.object({
+const Deed = z.object({ createdAt: Time, actor: Who });
+export type Deed = z.infer<typeof Deed>;
+
+const Stub = z.object({
   id: z.string(),
   number: z.int(),
   state: z.enum(["OPEN", "CLOSED"]),
+  stateReason: z.string().nullable(),
+});
+
+const Link = Stub.extend({
+  repository: z.object({ databaseId: z.int(), nameWithOwner: z.string(), isPrivate: z.boolean() }),
+});
+export type Link = z.infer<typeof Link>;
+
+const IssueNode = Stub.extend({
   title: z.string(),
   body: z.string(),
   lastEditedAt: Time.nullable(),
+  author: Who,
   editor: Who,
-  parent: z.object({ number: z.int() }).nullable(),
   labels: nodes(z.object({ name: z.string() })),
   assignees: nodes(z.object({ databaseId: z.int(), login: z.string() })),
   comments: Comments,
-  renames: nodes(z.object({ createdAt: Time, actor: Who })),
+  blockedBy: nodes(Link),
+  children: nodes(Link),
+  renames: nodes(Deed),
+  attachments: nodes(Deed),
+});
+export type IssueNode = z.infer<typeof IssueNode>;
+
+const TargetNode = IssueNode.extend({
+  parent: z.object({ number: z.int() }).nullable(),
+  subIssues: nodes(IssueNode),
   events: nodes(
-    z.object({
+    Deed.extend({
       __typename: z.enum(["LabeledEvent", "AssignedEvent", "ClosedEvent"]),
       id: z.string(),
-      createdAt: Time,
-      actor: Who,
       label: z.object({ name: z.string() }).optional(),
       assignee: z.object({ login: z.string() }).nullish(),
     }),
   ),
 });
-export type IssueNode = z.infer<typeof IssueNode>;
+export type TargetNode = z.infer<typeof TargetNode>;
 
-const Ref = z.object({ target: z.object({ oid: z.string() }) });
+export const GitRef = z.object({ target: z.object({ oid: z.string() }) });
+
+const RepositoryNode = SettingsNode.extend({
+  nameWithOwner: z.string(),
+  url: z.string(),
+  isArchived: z.boolean(),
+  isPrivate: z.boolean(),
+  defaultBranchRef: GitRef.extend({ name: z.string() }).nullable(),
+  base: GitRef.nullish(),
+  ref: GitRef.nullable(),
+  pullRequests: nodes(
+    z.object({
+      id: z.string(),
+      number: z.int(),
+      state: z.enum(["OPEN", "CLOSED", "MERGED"]),
+      isCrossRepository: z.boolean(),
+    }),
+  ),
+  issue: TargetNode,
+});
+export type RepositoryNode = z.infer<typeof RepositoryNode>;
 
 export const SnapshotAnswer = z.object({
   viewer: z.object({ databaseId: z.int(), login: z.string() }),
-  repository: z.object({
-    nameWithOwner: z.string(),
-    url: z.string(),
-    isArchived: z.boolean(),
-    defaultBranchRef: Ref.extend({ name: z.string() }).nullable(),
-    settings: z.object({ byteSize: z.int().optional(), text: z.string().nullish() }).nullable(),
-    ref: Ref.nullable(),
-    pullRequests: nodes(
-      z.object({
-        id: z.string(),
-        number: z.int(),
-        state: z.enum(["OPEN", "CLOSED", "MERGED"]),
-        isCrossRepository: z.boolean(),
-      }),
-    ),
-    issue: IssueNode,
-  }),
+  repository: RepositoryNode,
 });
+
+export const IssuesAnswer = z.object({ nodes: z.array(IssueNode.nullable()) });
 
 export const EarlierCommentsAnswer = z.object({ issue: z.object({ comments: Comments }) });

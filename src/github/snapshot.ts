@@ -1,72 +1,129 @@
-import { maxSettingsBytes, readSettings } from "../config/settings.ts";
 import { type Address, branchOf } from "../core/address.ts";
-import { settingsPath } from "../core/settings.ts";
-import type { SettingsSeen, Snapshot } from "../core/snapshot.ts";
+import type { Base, Intake, Snapshot } from "../core/snapshot.ts";
+import type { Target } from "../core/state.ts";
+import { readOutsideBlockers } from "./blockers.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
-import { vetIssue } from "./issue.ts";
+import { readHeads } from "./heads.ts";
+import { findWriters, vetSubIssue, vetTarget } from "./issue.ts";
 import type { Octokit } from "./probot.ts";
+import { settingsIn, versionOf } from "./settings.ts";
 import {
   EarlierCommentsAnswer,
   earlierCommentsQuery,
   type IssueNode,
+  type RepositoryNode,
   SnapshotAnswer,
   snapshotQuery,
 } from "./snapshot-query.ts";
+import { readSubIssues } from "./sub-issues.ts";
 
 const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
+export interface Reading extends Snapshot {
+  /** The other issues that it rests on: sub-issues, here and elsewhere, and blockers. */
+  sources: Pick<Address, "repositoryId" | "number">[];
+  settingsVersion: string;
+}
+
 /**
- * One query, and more only for comments that have scrolled past `lastCommentId` and people not yet vetted.
- * Undefined if GitHub has no such issue.
+ * One query, and more only for a deep or wide tree, blockers that are named in text, a base that is news, comments
+ * that have scrolled past the last one known, and people not yet vetted. Undefined if GitHub has no such issue.
  */
 export async function readSnapshot(
   github: GitHub,
   address: Address,
-  lastCommentId: number,
-): Promise<Snapshot | undefined> {
+  known?: Target,
+  lastValid: Intake | undefined = known?.settings,
+): Promise<Reading | undefined> {
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
-  const branch = branchOf(number);
-  const variables = {
-    repository: repositoryNodeId,
-    number,
-    branch,
-    ref: `refs/heads/${branch}`,
-    settings: `HEAD:${settingsPath}`,
-  };
-  const answer = await unless(["NOT_FOUND"], octokit.graphql(snapshotQuery, variables));
+  const answer = await unless(["NOT_FOUND"], octokit.graphql(snapshotQuery, variablesOf(address, lastValid?.base)));
   if (!answer) return undefined;
   const { viewer, repository } = SnapshotAnswer.parse(answer);
-  const { nameWithOwner, url, defaultBranchRef: base } = repository;
+  const { nameWithOwner, url, isPrivate } = repository;
+  const home = { repositoryId, repository: nameWithOwner, url, isPrivate };
+  const settings = settingsIn(repository);
+  const wantedBase = ("settings" in settings ? settings.settings : lastValid)?.base;
+
+  // An issue with a parent cannot be a target, so what is under it does not matter.
+  const tree = repository.issue.parent ? [] : await readSubIssues(octokit, repositoryId, repository.issue);
+  const [base, target, below] = await Promise.all([
+    findBase(octokit, address, repository, wantedBase, lastValid?.base),
+    withEarlierComments(octokit, repository.issue, known),
+    Promise.all((tree ?? []).map((issue) => withEarlierComments(octokit, issue, known))),
+  ]);
+  const writers = await findWriters(target, below, (login, at) =>
+    github.permissions.isWriter(octokit, nameWithOwner, login, at),
+  );
+  const vetting = { home, botLogin: viewer.login, writers };
+  const [issue, subIssues] = [vetTarget(vetting, target), below.map((node) => vetSubIssue(vetting, node))];
+
+  const seen = [issue, ...subIssues];
+  const texts = [...seen.map(({ number }) => known?.issues[number]?.text), ...seen];
+  const blockers = await readOutsideBlockers(octokit, home, {
+    links: [target, ...below].flatMap(({ blockedBy }) => blockedBy),
+    named: target.parent ? [] : texts.flatMap((text) => (Array.isArray(text?.blockers) ? text.blockers : [])),
+    inside: seen.map(({ number }) => number),
+  });
 
   return {
     place: { installationId, repositoryId, repositoryNodeId, number, repository: nameWithOwner, url },
     bot: { id: viewer.databaseId, login: viewer.login },
     archived: repository.isArchived,
-    base: base ? { branch: base.name, head: base.target.oid } : undefined,
-    settings: settingsIn(repository.settings ?? { text: "" }),
+    base,
+    settings,
+    lastValid,
+    settingsVersion: versionOf(repository),
     head: repository.ref?.target.oid,
-    issue: await vetIssue(
-      await withEarlierComments(octokit, repository.issue, lastCommentId),
-      viewer.login,
-      (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at),
-    ),
-    subIssues: [],
-    blockers: {},
+    issue,
+    subIssues,
+    oversized: !tree,
+    blockers: Object.fromEntries(blockers.map(({ ref, state }) => [ref, state])),
     pullRequests: repository.pullRequests
       .filter(({ isCrossRepository }) => !isCrossRepository)
       .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),
+    sources: [
+      ...[target, ...below]
+        .flatMap(({ children }) => children)
+        .map(({ repository, number }) => ({ repositoryId: repository.databaseId, number })),
+      ...blockers.flatMap(({ repositoryId, number }) => (repositoryId ? [{ repositoryId, number }] : [])),
+    ],
   };
 }
 
-function settingsIn({ byteSize = 0, text }: { byteSize?: number; text?: string | null }): SettingsSeen {
-  if (typeof text === "string" && byteSize <= maxSettingsBytes) return readSettings(text);
-  const detail = `${settingsPath} must be a UTF-8 text file of at most ${maxSettingsBytes} bytes.`;
-  return { problem: { code: "settings_invalid", detail } };
+function variablesOf({ repositoryNodeId, number }: Address, base: string | undefined): Record<string, unknown> {
+  const branch = branchOf(number);
+  return {
+    repository: repositoryNodeId,
+    number,
+    branch,
+    ref: `refs/heads/${branch}`,
+    base: `refs/heads/${base ?? ""}`,
+    hasBase: base !== undefined,
+  };
 }
 
-async function withEarlierComments(octokit: Octokit, issue: IssueNode, lastCommentId: number): Promise<IssueNode> {
+/** The settings come with the answer, so the query could only ask for the base that they named before. */
+async function findBase(
+  octokit: Octokit,
+  { repositoryNodeId }: Address,
+  { defaultBranchRef: standard, base }: RepositoryNode,
+  branch: string | undefined,
+  asked: string | undefined,
+): Promise<Base | undefined> {
+  if (!branch || branch === standard?.name)
+    return standard ? { branch: standard.name, head: standard.target.oid } : undefined;
+  const head = branch === asked ? base?.target.oid : (await readHeads(octokit, repositoryNodeId, [branch])).get(branch);
+  return head ? { branch, head } : undefined;
+}
+
+async function withEarlierComments<T extends IssueNode>(
+  octokit: Octokit,
+  issue: T,
+  known: Target | undefined,
+): Promise<T> {
+  const lastCommentId = known?.issues[issue.number]?.lastCommentId ?? 0;
   let { pageInfo, nodes } = issue.comments;
   while (pageInfo.hasPreviousPage && (nodes[0]?.fullDatabaseId ?? 0) > lastCommentId) {
     const answer = await octokit.graphql(earlierCommentsQuery, { issue: issue.id, before: pageInfo.startCursor });

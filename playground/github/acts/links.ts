@@ -55,6 +55,7 @@ export function removeBlocker(act: Act, blocked: Issue, blocker: Issue): void {
 
 function noteSubIssue(act: Act, parent: Issue, child: Issue, change: Change): void {
   record(act, parent, { event: `sub_issue_${change}`, subIssue: child });
+  record(act, child, { event: `parent_issue_${change}`, parent });
   announceLink(act, "sub_issues", [
     { issue: parent, role: "parent_issue", action: `sub_issue_${change}` },
     { issue: child, role: "sub_issue", action: `parent_issue_${change}` },

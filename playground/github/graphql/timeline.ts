@@ -20,6 +20,8 @@ const typeNames = {
   reopened: "ReopenedEvent",
   sub_issue_added: "SubIssueAddedEvent",
   sub_issue_removed: "SubIssueRemovedEvent",
+  parent_issue_added: "ParentIssueAddedEvent",
+  parent_issue_removed: "ParentIssueRemovedEvent",
   merged: "MergedEvent",
   ready_for_review: "ReadyForReviewEvent",
   convert_to_draft: "ConvertToDraftEvent",
@@ -61,6 +63,7 @@ function eventNode(viewer: Viewer, item: TimelineEvent): Resolvers {
     ...("assignee" in item && { assignee: actorNode(item.assignee) }),
     ...("from" in item && { previousTitle: item.from, currentTitle: item.to }),
     ...("stateReason" in item && { stateReason: item.stateReason?.toUpperCase() ?? null }),
+    ...("parent" in item && { parent: () => linkedNode(viewer, item.parent) }),
     ...("subIssue" in item && { subIssue: () => linkedNode(viewer, item.subIssue) }),
   };
 }

@@ -25,7 +25,7 @@ export const commandProblems = {
   already_merged: { cause: "This issue's pull request was merged.", fix: "For more work, open a new issue." },
   needs_open_issue: { cause: "The issue is closed.", fix: "Reopen it, then say `/factory run`." },
   needs_label: {
-    cause: "The issue lacks the `ready-for-agent` label.",
+    cause: "The issue lacks the label that hands it to Factory: `ready-for-agent`, unless the settings name another.",
     fix: "Add it, and assign the issue to yourself.",
   },
   needs_operator: {

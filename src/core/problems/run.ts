@@ -1,3 +1,4 @@
+import { mostSubIssues } from "../snapshot.ts";
 import type { Catalogue } from "./explanation.ts";
 
 export const runProblems = {
@@ -21,7 +22,7 @@ export const runProblems = {
     fix: "To go on with it alone, take it off its parent, then start the run again.",
   },
   pull_request_closed: { cause: "The pull request was closed.", fix: "To go on from its branch, start the run again." },
-  label_removed: { cause: "The `ready-for-agent` label was removed.", fix: "To go on, add it again." },
+  label_removed: { cause: "The label that hands the issue to Factory was removed.", fix: "To go on, add it again." },
   operator_changed: {
     cause: "The assignees changed.",
     fix: "To go on, leave exactly one assignee, who has write access, then start the run again.",
@@ -30,7 +31,14 @@ export const runProblems = {
     cause: "The repository has no commit to start from.",
     fix: "Push a first commit, then start the run again.",
   },
-  base_missing: { cause: "The base branch does not exist.", fix: "Create it, then start the run again." },
+  base_missing: {
+    cause: "The base branch does not exist.",
+    fix: "Create it or correct `base` in the settings, then start the run again.",
+  },
+  too_many_sub_issues: {
+    cause: `The issue has more than ${mostSubIssues} sub-issues, counting nested and closed ones.`,
+    fix: "Move some to another parent, then start the run again.",
+  },
   repository_archived: { cause: "The repository was archived.", fix: "Unarchive it, then start the run again." },
   text_not_approved: {
     cause:

@@ -10,7 +10,7 @@ import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
 import { findSurfaces } from "./surfaces.ts";
 import { readIssue } from "./text.ts";
-import { isBehind, markSeen, start } from "./trigger.ts";
+import { intakeOf, isBehind, markSeen, start } from "./trigger.ts";
 
 export const observationRules = {
   snapshot(before, { snapshot, branch, since, watchingSince }, now): Ruling {
@@ -26,6 +26,9 @@ export const observationRules = {
       (target) => findSurfaces(target, snapshot),
       whileRunning((target) => followSettings(target, snapshot)),
       whileRunning((target) => followBase(target, snapshot)),
+      whileRunning(() =>
+        snapshot.oversized ? [{ type: "run.stopped", problem: { code: "too_many_sub_issues" } }] : [],
+      ),
       whileRunning((target) => followGraph(target, snapshot)),
       ...[snapshot.issue, ...snapshot.subIssues].map((seen) => whileRunning((target) => readIssue(target, seen))),
       whileRunning(addTasks),
@@ -50,8 +53,12 @@ function followSettings({ settings, settingsProblem }: Target, { settings: seen 
   return ["problem" in seen ? { type: "settings.refused", ...seen } : { type: "settings.read", ...seen }];
 }
 
-function followBase(target: Target, { base }: Snapshot): Fact[] {
-  if (!base) return [{ type: "run.stopped", problem: { code: "repository_empty" } }];
+function followBase(target: Target, snapshot: Snapshot): Fact[] {
+  const { base } = snapshot;
+  if (!base) {
+    const { base: detail } = intakeOf(snapshot);
+    return [{ type: "run.stopped", problem: detail ? { code: "base_missing", detail } : { code: "repository_empty" } }];
+  }
   return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
 }
 

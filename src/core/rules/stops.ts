@@ -1,9 +1,9 @@
-import { hasLabel, labels } from "../labels.ts";
+import { hasLabel } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Running, Target, Watermark } from "../state.ts";
-import { newEvents } from "./trigger.ts";
+import { holderOf, intakeOf, newEvents } from "./trigger.ts";
 
 /** What people did on GitHub that stops or ends a run. */
 export function stop(target: Target, snapshot: Snapshot): Fact[] {
@@ -23,12 +23,13 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
   return code ? [...facts, { type: "run.stopped", problem: { code } }] : facts;
 }
 
-function reasonToStop({ operator }: Running, { issue, archived }: Snapshot): ProblemCode | undefined {
+function reasonToStop({ operator }: Running, snapshot: Snapshot): ProblemCode | undefined {
+  const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
   if (issue.state !== "open") return "issue_closed";
   if (issue.hasParent) return "issue_adopted";
-  if (!hasLabel(issue.labels, labels.agent.name)) return "label_removed";
-  if (issue.assignees.length !== 1 || issue.assignees[0]?.id !== operator.id) return "operator_changed";
+  if (!hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "label_removed";
+  if (holderOf(snapshot)?.id !== operator.id) return "operator_changed";
   return undefined;
 }
 

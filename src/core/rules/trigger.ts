@@ -1,7 +1,8 @@
-import { hasLabel, labels, sameName } from "../labels.ts";
+import { hasLabel, sameName } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { IssueEvent, Person, Snapshot } from "../snapshot.ts";
+import { defaultSettings } from "../settings.ts";
+import type { Intake, IssueEvent, Person, Snapshot } from "../snapshot.ts";
 import type { Target, Watermark } from "../state.ts";
 
 interface Trigger {
@@ -12,24 +13,40 @@ interface Trigger {
 /** GitHub's reads catch up well within this. An event that is missing for longer was deleted, as with its label. */
 const longestLagMs = 30_000;
 
-export function obstacleToRun({ issue, archived }: Snapshot): ProblemCode | undefined {
+/** A mistake in the settings must not change which label counts, or nobody would hear of the mistake. */
+export function intakeOf({ settings, lastValid }: Snapshot): Intake {
+  return "settings" in settings ? settings.settings : (lastValid ?? defaultSettings);
+}
+
+/** Whose the issue is: its sole assignee's, or with none its labeller's, where the settings allow that. */
+export function holderOf(snapshot: Snapshot): (Person & { writer: boolean }) | undefined {
+  const { assignees, events } = snapshot.issue;
+  const { labels, implementUnassigned } = intakeOf(snapshot);
+  if (assignees.length === 1) return assignees[0];
+  if (assignees.length > 1 || !implementUnassigned) return undefined;
+  const labelling = events.findLast(({ kind, subject }) => kind === "labelled" && sameName(subject, labels.agent));
+  return labelling?.actor && { ...labelling.actor, writer: labelling.byWriter };
+}
+
+export function obstacleToRun(snapshot: Snapshot): ProblemCode | undefined {
+  const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
   if (issue.state !== "open") return "needs_open_issue";
   if (issue.hasParent) return "issue_adopted";
-  if (!hasLabel(issue.labels, labels.agent.name)) return "needs_label";
-  return issue.assignees.length === 1 && issue.assignees[0]?.writer ? undefined : "needs_operator";
+  if (!hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "needs_label";
+  return holderOf(snapshot)?.writer ? undefined : "needs_operator";
 }
 
 /** Whom a run would be for, if the issue is in a state to have one. */
 export function operatorOf(snapshot: Snapshot): Person | undefined {
-  const [assignee] = snapshot.issue.assignees;
-  return assignee && !obstacleToRun(snapshot) ? { id: assignee.id, login: assignee.login } : undefined;
+  const holder = holderOf(snapshot);
+  return holder && !obstacleToRun(snapshot) ? { id: holder.id, login: holder.login } : undefined;
 }
 
 /** The events that bear on this operator's run and are not yet accounted for, oldest first. */
-export function newEvents({ issue }: Snapshot, operator: Person, seen: Watermark): IssueEvent[] {
-  const subjects = { labelled: labels.agent.name, assigned: operator.login, closed: "" };
-  return issue.events.filter((event) => isNew(event, seen) && sameName(event.subject, subjects[event.kind]));
+export function newEvents(snapshot: Snapshot, operator: Person, seen: Watermark): IssueEvent[] {
+  const subjects = { labelled: intakeOf(snapshot).labels.agent, assigned: operator.login, closed: "" };
+  return snapshot.issue.events.filter((event) => isNew(event, seen) && sameName(event.subject, subjects[event.kind]));
 }
 
 /** The later of label and assignment, if it is a writer's act that is not yet accounted for. */

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { Octokit } from "./probot.ts";
+
+export function nodes<T extends z.ZodType>(node: T): z.ZodType<z.output<T>[]> {
+  return z.object({ nodes: z.array(node) }).transform((connection) => connection.nodes);
+}
+
+/** In lots of a hundred, the most that GitHub gives at once. */
+export function hundreds<T>(items: T[]): T[][] {
+  return Array.from({ length: Math.ceil(items.length / 100) }, (_, lot) => items.slice(lot * 100, lot * 100 + 100));
+}
+
+const WithGaps = z.object({
+  data: z.looseObject({}),
+  errors: z.array(z.object({ type: z.enum(["NOT_FOUND", "FORBIDDEN"]) })),
+});
+
+/** The answer, with a null for whatever is missing or hidden from the App. Any other error is thrown. */
+export async function askWithGaps(
+  octokit: Octokit,
+  query: string,
+  variables: Record<string, unknown>,
+): Promise<unknown> {
+  try {
+    return await octokit.graphql(query, variables);
+  } catch (error) {
+    const partial = WithGaps.safeParse(error).data;
+    if (!partial) throw error;
+    return partial.data;
+  }
+}
