@@ -1,5 +1,6 @@
+import type { Ref } from "../core/blockers.ts";
 import { blockersOf, graphOf } from "../core/graph.ts";
-import { latestAttempt, resultOf, titleOf, titleOfTask } from "../core/lookup.ts";
+import { deliveredResult, titleOf, titleOfTask } from "../core/lookup.ts";
 import { explain } from "../core/problem.ts";
 import { tasksThatAre } from "../core/standing.ts";
 import type { Target, Task } from "../core/state.ts";
@@ -13,11 +14,6 @@ const handoffsRoom = 40_000;
 export function contextOf(target: Target, task: Task): object {
   const { issue, followUp, feedback } = task;
   const finished = tasksThatAre(target, "done").map((done) => handoffOf(target, done));
-  const declared = followUp
-    ? []
-    : graphOf(target)
-        .get(issue)
-        ?.filter(({ declaredBy }) => declaredBy);
   return {
     issue: textOf(target, issue),
     followUp: followUp ? { title: followUp.title, brief: render(followUp.brief) } : null,
@@ -25,7 +21,7 @@ export function contextOf(target: Target, task: Task): object {
       .slice(followUp ? 0 : 1)
       .toReversed()
       .map((parent) => textOf(target, parent)),
-    blockers: [...new Set(declared?.map(({ ref }) => ref))],
+    blockers: followUp ? [] : foundationsOf(target, issue),
     finished,
     handoffRoom: Math.floor(handoffsRoom / Math.max(finished.length, 5)),
     later: tasksThatAre(target, "ready", "waiting", "human", "hand-off", "held")
@@ -35,12 +31,19 @@ export function contextOf(target: Target, task: Task): object {
   };
 }
 
+/** The declared blockers, but for those that a writer chose to go on without. */
+function foundationsOf(target: Target, issue: number): Ref[] {
+  const needs = graphOf(target).get(issue) ?? [];
+  const declared = needs.filter(({ ref, declaredBy }) => declaredBy && !target.waived.includes(ref));
+  return [...new Set(declared.map(({ ref }) => ref))];
+}
+
 function textOf({ issues }: Target, number: number): object {
   return { number, title: "", body: "", ...issues[number]?.text, comments: issues[number]?.comments ?? [] };
 }
 
 function handoffOf(target: Target, task: Task): object {
-  const result = resultOf(latestAttempt(target, task));
+  const result = deliveredResult(target, task);
   return {
     name: `${task.followUp ? "" : `#${task.issue}, `}${titleOfTask(target, task)}`,
     handoff: result ? `${result.handoff}\n\n${result.summary}`.trim() : "It is on the branch. Read `git log`.",

@@ -1,6 +1,6 @@
 import { refTo } from "./blockers.ts";
 import { hasWork, proofOfHead } from "./landing.ts";
-import { latestAttempt, resultOf, tasksOf } from "./lookup.ts";
+import { deliveredResult, latestAttempt, tasksOf } from "./lookup.ts";
 import type { Problem, ProblemCode } from "./problem.ts";
 import { logOf, type Proof, verdictOf } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
@@ -49,7 +49,7 @@ function flawsOfResults(
   flawsOf: (completion: DeliveryResult["completion"]) => string[],
 ): Problem[] {
   const lines = answerable(target).flatMap((task) => {
-    const completion = resultOf(latestAttempt(target, task))?.completion;
+    const completion = deliveredResult(target, task)?.completion;
     return (completion ? flawsOf(completion) : []).map((flaw) => `${refTo(task.issue)}: ${flaw}`);
   });
   return lines.length > 0 ? [{ code, detail: lines.join("\n") }] : [];

@@ -20,7 +20,7 @@ export const graphOf: (target: Target) => Graph = remember(
   (target) => {
     const leaves = leavesOf(target, target.place.number).sort((a, b) => a - b);
     const graph = new Map(leaves.map((leaf) => [leaf, declaredNeeds(target, leaf)]));
-    for (const issue of treeOf(target).keys()) if (keepsOrder(target, issue)) addOrder(target, graph, issue);
+    addOrder(target, graph);
     return graph;
   },
 );
@@ -31,9 +31,10 @@ export function blockersOf({ issues }: Target, issue: number): Ref[] {
   return [...new Set([...(outline?.linked ?? []), ...(Array.isArray(text?.blockers) ? text.blockers : [])])];
 }
 
-/** The leaves that this one waits for, directly or through others. It is among them if it is on a cycle. */
-export function upstreamOf(graph: Graph, leaf: number): Set<number> {
-  return reach(leaf, (from) => graph.get(from)?.flatMap((need) => need.leaf ?? []) ?? []);
+/** For each leaf, those that it waits for, directly or through others. It is among them if it is on a cycle. */
+export function upstreamIn(graph: Graph): ReadonlyMap<number, ReadonlySet<number>> {
+  const direct = new Map([...graph].map(([leaf, needs]) => [leaf, needs.flatMap((need) => need.leaf ?? [])]));
+  return new Map([...graph.keys()].map((leaf) => [leaf, reach(leaf, (from) => direct.get(from) ?? [])]));
 }
 
 function declaredNeeds(target: Target, leaf: number): Need[] {
@@ -52,19 +53,22 @@ function keepsOrder(target: Target, issue: number): boolean {
   return target.issues[issue]?.text?.blockers === undefined && blockersOf(target, issue).length === 0;
 }
 
-/** Has the issue wait for each lower-numbered sibling, unless that would close a cycle. */
-function addOrder(target: Target, graph: Map<number, Need[]>, issue: number): void {
-  const siblings = treeOf(target).get(target.issues[issue]?.outline?.parent ?? 0) ?? [];
-  const earlier = siblings.filter((sibling) => sibling < issue).flatMap((sibling) => leavesOf(target, sibling));
-  for (const leaf of leavesOf(target, issue)) {
-    const waiters = reach(leaf, (from) => waitersOf(graph, from));
-    const free = earlier.filter((other) => !waiters.has(other));
-    graph.get(leaf)?.push(...free.map((other) => ({ ref: refTo(other), leaf: other, declaredBy: undefined })));
-  }
-}
+/** Has each issue that keeps the order wait for its lower-numbered siblings, but for those that wait for it. */
+function addOrder(target: Target, graph: Graph): void {
+  const waiters = new Map([...graph.keys()].map((leaf): [number, number[]] => [leaf, []]));
+  for (const [leaf, needs] of graph) for (const need of needs) waiters.get(need.leaf ?? 0)?.push(leaf);
 
-function waitersOf(graph: Graph, leaf: number): number[] {
-  return [...graph].flatMap(([other, needs]) => (needs.some((need) => need.leaf === leaf) ? [other] : []));
+  for (const issue of [...treeOf(target).keys()].filter((issue) => keepsOrder(target, issue))) {
+    const siblings = treeOf(target).get(target.issues[issue]?.outline?.parent ?? 0) ?? [];
+    const earlier = siblings.filter((sibling) => sibling < issue).flatMap((sibling) => leavesOf(target, sibling));
+    for (const leaf of leavesOf(target, issue)) {
+      const downstream = reach(leaf, (from) => waiters.get(from) ?? []);
+      for (const other of earlier.filter((other) => !downstream.has(other))) {
+        graph.get(leaf)?.push({ ref: refTo(other), leaf: other, declaredBy: undefined });
+        waiters.get(other)?.push(leaf);
+      }
+    }
+  }
 }
 
 function reach(start: number, next: (from: number) => number[]): Set<number> {

@@ -26,6 +26,12 @@ export function resultOf(attempt: Attempt | undefined): DeliveryResult | undefin
   return attempt?.ending?.kind === "finished" ? attempt.ending.result : undefined;
 }
 
+/** What the agent said of a task that is done. A person may have done it after the agent gave up, and then there is nothing. */
+export function deliveredResult(target: Target, task: Task): DeliveryResult | undefined {
+  const delivered = task.phase === "done" && (task.followUp || target.branch.landed.includes(task.attempt ?? ""));
+  return delivered ? resultOf(latestAttempt(target, task)) : undefined;
+}
+
 /** The task's latest attempt that left work or a result. One that was cut short with neither does not hide the one before. */
 export function workSoFar(target: Target, task: Task): Attempt | undefined {
   const latest = latestAttempt(target, task);

@@ -40,6 +40,6 @@ test("promise 9: a write that GitHub refuses is reported, and not repeated until
   const story = landed();
   const refused = { key: "pull-request", fingerprint: fingerprint(outdated(story.target, story.now)[0]) };
   story.put({ type: "write.refuse", ...refused, problem: { code: "github_refused" } });
-  expect(story.mirror()).toEqual(["problem:pull-request:github_refused:1", "status"]);
+  expect(story.mirror()).toEqual(["check:landed", "problem:pull-request:github_refused:1", "status"]);
   expect(story.sees(...askAgain).mirror()).toContain("pull-request");
 });

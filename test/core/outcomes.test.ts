@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { limits } from "../../src/core/limits.ts";
 import { noUsage } from "../../src/core/usage.ts";
 import { askAgain, delegate } from "./snapshots.ts";
-import { finished, landed, landing, running, Story } from "./story.ts";
+import { finished, landed, landing, leaving, running, Story } from "./story.ts";
 
 const timedOut = { kind: "failed", problem: { code: "attempt_timed_out" } } as const;
 
@@ -22,7 +22,7 @@ test.each([
 });
 
 test.each([
-  ["partial", (story: Story) => story.ends(finished("partial"))],
+  ["partial", (story: Story) => story.ends(finished("partial", leaving("Tests")))],
   ["changes_requested", (story: Story) => story.ends(finished("changes_requested"))],
   ["a conflict", (story: Story) => conflicts(story.ends(finished("approved")))],
 ])("promise 9: %s is reworked up to the cap, which only a writer renews", (_, pass) => {
@@ -39,7 +39,7 @@ test.each([
 test("promise 7: an attempt that never got a computer does not hide the work before it", () => {
   const story = running();
   const first = story.attempt;
-  story.ends(finished("partial"));
+  story.ends(finished("partial", leaving("Tests")));
   story.put({ type: "attempt.end", attempt: story.attempt, ending: timedOut, change: undefined, usage: noUsage });
   story.sees(...askAgain);
   expect(story.target.attempts[story.attempt]?.after).toBe(first);
@@ -47,9 +47,9 @@ test("promise 7: an attempt that never got a computer does not hide the work bef
 
 test("promise 7: a footer on the branch completes a task whose push was never recorded", () => {
   const story = landing();
-  story.put(story.reading({ head: "landed", done: { 7: "landed" } }));
+  story.put(story.reading({ head: "landed", done: { 7: "landed" }, landed: [story.attempt], fork: "base" }));
   expect(story.task.phase).toBe("done");
-  expect(story.due).toEqual(["mirror"]);
+  expect(story.checks("landed").due).toEqual(["mirror"]);
 });
 
 test.each([
@@ -57,7 +57,7 @@ test.each([
   ["only another issue's footer", 4, 1],
 ])("a branch that holds %s at the start", (_, issue, attempts) => {
   const story = new Story().unseen(...delegate);
-  story.put(story.reading({ head: "old", done: { [issue]: "old" } }));
+  story.put(story.reading({ head: "old", done: { [issue]: "old" }, landed: [], fork: "base" }));
   expect(story.live).toHaveLength(attempts);
   expect(story.mirror().includes("pull-request")).toBe(attempts === 0);
 });

@@ -35,7 +35,7 @@ test("an answer that trails an event already seen does not stop the run", () => 
 test("promise 6: the outcome of a superseded attempt is refused", () => {
   const story = running();
   const first = story.attempt;
-  story.ends(finished("partial"));
+  story.ends(finished("changes_requested"));
 
   expect(story.ends(finished("approved"), 1, first).refusal).toBe("superseded");
   expect(story.ends(finished("approved"), 1, "unknown").refusal).toBe("superseded");

@@ -25,6 +25,10 @@ export function finished(outcome: DeliveryResult["outcome"], fields: Partial<Del
   return { kind: "finished", result };
 }
 
+export function leaving(...remaining: string[]): Partial<DeliveryResult> {
+  return { completion: { changed: [], proof: ["Ran it"], remaining } };
+}
+
 /** One target's life, told to `decide`. It plays the jobs' parts, and has no I/O. */
 export class Story {
   github = anIssue();
@@ -175,10 +179,8 @@ export function landing() {
 }
 
 export function landed() {
-  return landing()
-    .checks("landed")
-    .intendsPush()
-    .branchIs({ head: "landed", done: { 7: "landed" } });
+  const story = landing().checks("landed").intendsPush();
+  return story.branchIs({ head: "landed", done: { 7: "landed" }, landed: [story.attempt] });
 }
 
 export function delivered() {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { troubles } from "../../src/core/stage.ts";
 import { askAgain, comment, delegate, edit, issueHas, maintainer, outsider, teammate } from "./snapshots.ts";
 import { running, Story } from "./story.ts";
 
@@ -39,7 +40,7 @@ test.each([
     .unseen(edit(outsider, { body: "Swapped" }))
     .sees()
     .sees();
-  expect(story.task.problem?.code).toBe("text_not_approved");
+  expect(troubles(story.target)).toMatchObject([{ at: 7, problem: { code: "text_not_approved" } }]);
   expect(story.live).toEqual([]);
 
   story.sees(...askAgain);

@@ -14,16 +14,16 @@ export const graphProblems = {
     fix: "Correct the reference or remove it. The run then goes on.",
   },
   blocker_not_planned: {
-    cause: "This issue is blocked by one that was closed as not planned. Should it go on without it?",
-    fix: "If so, start the run again. If not, close this issue too, or reopen the blocker.",
+    cause: "This issue is blocked by one that was closed as not planned.",
+    fix: "To go on without the blocker, start the run again. Otherwise reopen it, or close this issue too.",
   },
   state_label_missing: {
     cause: "This sub-issue does not say whether it is the agent's or a person's.",
-    fix: "Give it one of these two labels. The run then goes on.",
+    fix: "Give it one of those two labels. The run then goes on.",
   },
   state_labels_clash: {
     cause: "This sub-issue is labelled as both the agent's and a person's.",
-    fix: "Remove one of these two labels. The run then goes on.",
+    fix: "Remove one of those two labels. The run then goes on.",
   },
   several_assignees: {
     cause: "This sub-issue has several assignees, so Factory cannot tell whose it is.",

@@ -22,20 +22,28 @@ function readText({ text: approved, dispute }: Issue, seen: IssueSeen | SubIssue
   const print = fingerprint([title, body]);
   const seenBefore = dispute?.fingerprint === print;
   const answered = seenBefore && dispute.answered;
-  const vouched = isVouched(seen, answered ? askedAt : askedAt - 1, answered || approved !== undefined);
+  const until = Math.max(answered ? askedAt : askedAt - 1, attachedByWriter(seen) - 1);
+  const admitted = answered || approved !== undefined || wasAdmitted(seen, askedAt);
+  const later = edits.filter(({ at }) => at > until);
+  // GitHub may show who attached an issue only after it shows the issue, so this also ends a dispute.
+  if (admitted && !approved && later.length === 0) return [approval];
+
+  const vouched = admitted && later.every(({ byWriter }) => byWriter);
   // A writer who ticks a box has not approved the rest, and a change that shows no edit is nobody's.
   const waits = dispute?.answered === false;
   if (vouched && !waits && (!approved || edits.length > 0)) return [approval];
   return seenBefore && waits ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
 }
 
-/** Whether all that non-writers did to an issue came before a writer's asking, or before a writer attached it. */
-function isVouched(seen: IssueSeen | SubIssueSeen, askedAt: number, belongs: boolean): boolean {
-  const attached = "parent" in seen ? seen.attached : undefined;
-  const until = Math.max(askedAt, attached?.byWriter ? attached.at - 1 : 0);
-  const admitted =
-    belongs || !("parent" in seen) || (attached !== undefined && (attached.byWriter || attached.at <= askedAt));
-  return admitted && seen.edits.every(({ at, byWriter }) => byWriter || at <= until);
+/** When a writer attached it, and so approved its text as it stood, or 0. */
+function attachedByWriter(seen: IssueSeen | SubIssueSeen): number {
+  return "parent" in seen && seen.attached?.byWriter ? seen.attached.at : 0;
+}
+
+/** Whether a writer attached it, or it was there before a writer asked. */
+function wasAdmitted(seen: IssueSeen | SubIssueSeen, askedAt: number): boolean {
+  if (!("parent" in seen)) return true;
+  return seen.attached !== undefined && (seen.attached.byWriter || seen.attached.at < askedAt);
 }
 
 function readComments(known: Issue, seen: IssueSeen | SubIssueSeen): Fact[] {

@@ -3,7 +3,7 @@ import { tasksOf } from "../lookup.ts";
 import { ownersOf, standingOf } from "../standing.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface, Wording } from "../surface.ts";
-import { operatorOf } from "./problems.ts";
+import { homeOf, operatorOf } from "./problems.ts";
 
 /** Tells each person whose turn it is, on their sub-issue, and says so there once it no longer is. */
 export function turnComments(target: Target): Surface[] {
@@ -14,24 +14,33 @@ export function turnComments(target: Target): Surface[] {
     const values = { issue, target: target.place.number, branch: branchOf(target.place.number) };
     const asked = new Map<string, Wording>();
     if (standing.is === "human" && target.branch.head) {
-      asked.set(`human:${task.id}`, { template: "human-task", values: { ...values, people: peopleFor(target, task) } });
+      asked.set(`human:${task.id}`, {
+        template: "human-task",
+        own: target.settings.templates?.["human-task"],
+        values: { ...values, people: peopleFor(target, task) },
+      });
     }
     // An edit notifies nobody, so a new assignee gets a new comment.
     if (standing.is === "hand-off") {
       asked.set(`hand-off:${task.id}:${standing.to}`, {
         template: "hand-off",
+        own: target.settings.templates?.["hand-off"],
         values: { ...values, person: standing.to },
       });
     }
 
     const over: Wording = { template: "turn-over", values: { ...values, done: standing.is === "done" } };
     const keys = new Set([...asked.keys(), ...earlierKeys(target, task)]);
-    return [...keys].map((key) => ({ kind: "comment", key, issue, body: asked.get(key) ?? over }));
+    return [...keys].map((key) => ({
+      kind: "comment",
+      key,
+      issue: homeOf(target, issue),
+      body: asked.get(key) ?? over,
+    }));
   });
 }
 
-function earlierKeys({ shown, issues }: Target, { id, issue }: Task): string[] {
-  if (!issues[issue]?.outline?.parent) return [];
+function earlierKeys({ shown }: Target, { id }: Task): string[] {
   return Object.keys(shown).filter(
     (key) => shown[key]?.id && (key === `human:${id}` || key.startsWith(`hand-off:${id}:`)),
   );

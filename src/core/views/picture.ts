@@ -1,4 +1,4 @@
-import { type Graph, upstreamOf } from "../graph.ts";
+import { type Graph, upstreamIn } from "../graph.ts";
 import { remember } from "../remember.ts";
 
 /** Past this many tasks, nobody can read the picture. */
@@ -14,7 +14,7 @@ export const arrowsOf: (graph: Graph) => Arrow[] | null = remember((graph) => [g
 
 function draw(graph: Graph): Arrow[] | null {
   if (graph.size < 2 || graph.size > mostTasks) return null;
-  const upstream = new Map([...graph.keys()].map((leaf) => [leaf, upstreamOf(graph, leaf)]));
+  const upstream = upstreamIn(graph);
   const implies = (other: number, from: number): boolean =>
     upstream.get(other)?.has(from) === true && !upstream.get(other)?.has(other);
   return [...graph.keys()].flatMap((to) => {

@@ -3,10 +3,11 @@ import { explain, type Problem } from "../problem.ts";
 import { troubles } from "../stage.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface } from "../surface.ts";
+import { treeOf } from "../tree.ts";
 
 /** An edit notifies nobody, so each problem gets a comment of its own, which is marked once it no longer holds. */
 export function problemComments(target: Target): Surface[] {
-  const { run, place } = target;
+  const { run, place, shown } = target;
   if (run.status === "stopped") return [];
 
   const open = (run.status === "running" ? troubles(target) : []).map(
@@ -16,16 +17,32 @@ export function problemComments(target: Target): Surface[] {
       issue: at,
       body: {
         template: "problem",
-        values: { operator: operatorOf(target), problem: explained(problem), ...tracesOf(target, task) },
+        own: target.settings.templates?.problem,
+        values: {
+          operator: operatorOf(target),
+          onSubIssue: at !== place.number,
+          problem: explained(problem),
+          ...tracesOf(target, task),
+        },
       },
     }),
   );
-  const past = Object.entries(target.shown)
-    .filter(([key, { id }]) => id && key.startsWith("problem:") && !open.some((surface) => surface.key === key))
-    .map(
-      ([key]): Surface => ({ kind: "comment", key, issue: place.number, body: { template: "resolved", values: {} } }),
-    );
-  return [...open, ...past];
+  const keys = open.map(({ key }) => key);
+  const past = Object.keys(shown).filter((key) => shown[key]?.id && key.startsWith("problem:") && !keys.includes(key));
+  return [...open, ...past.map((key) => pastComment(target, key, keys))];
+}
+
+/** A problem that outlasts a writer's asking is told afresh, so its earlier comment must not call it mended. */
+function pastComment(target: Target, key: string, open: string[]): Surface {
+  const parts = key.split(":");
+  const repeated = open.some((other) => other.startsWith(`${parts.slice(0, -1).join(":")}:`));
+  const body = { template: "resolved", values: { code: parts.at(-2), repeated } };
+  return { kind: "comment", key, issue: homeOf(target, Number(parts[1])), body };
+}
+
+/** Where a comment about this issue belongs. Factory makes none on an issue that has left the target. */
+export function homeOf(target: Target, issue: number): number {
+  return treeOf(target).has(issue) ? issue : target.place.number;
 }
 
 /** What the task's last attempt left for people to look at. */

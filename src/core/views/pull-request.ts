@@ -3,9 +3,10 @@ import { fingerprint } from "../fingerprint.ts";
 import { type Gate, gateOf } from "../gate.ts";
 import { graphOf } from "../graph.ts";
 import { hasWork, proofOfHead } from "../landing.ts";
-import { latestAttempt, resultOf, tasksOf, titleOf, titleOfTask, usageOf } from "../lookup.ts";
+import { deliveredResult, tasksOf, titleOf, titleOfTask, usageOf } from "../lookup.ts";
 import { explain } from "../problem.ts";
 import { verdictOf } from "../proof.ts";
+import { stageOf } from "../stage.ts";
 import { standingOf } from "../standing.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface, Wording } from "../surface.ts";
@@ -27,8 +28,8 @@ export function pullRequestSurfaces(target: Target): Surface[] {
     base: base.branch,
     title: titleOf(target, place.number),
     body: body(target, gate),
-    // While tasks are landing, one more ticked box can wait. The end cannot.
-    ...(gate.is === "unfinished" && { gist: fingerprint(proofOfHead(target)?.tampering ?? null) }),
+    // While tasks are landing, one more ticked box can wait. A pause or the end cannot.
+    ...(gate.is === "unfinished" && { gist: fingerprint([stageOf(target), proofOfHead(target)?.tampering]) }),
   };
   if (!pullRequest) return [draft];
   return [
@@ -65,12 +66,12 @@ function body(target: Target, gate: Gate): Wording {
     refusals: gate.is === "refused" ? gate.problems.map(({ code }) => explain(code).cause) : [],
     usage: usageOf(target),
   };
-  return { template: "pull-request", values };
+  return { template: "pull-request", values, own: target.settings.templates?.["pull-request"] };
 }
 
 function entry(target: Target, task: Task): object {
   const { is } = standingOf(target, task);
-  const result = is === "done" ? resultOf(latestAttempt(target, task)) : undefined;
+  const result = deliveredResult(target, task);
   return {
     issue: task.followUp ? null : task.issue,
     title: titleOfTask(target, task),

@@ -1,5 +1,4 @@
 import { fingerprint } from "../fingerprint.ts";
-import { graphOf } from "../graph.ts";
 import { proofOfHead } from "../landing.ts";
 import { latestAttempt, liveAttempts, tasksOf, usageOf } from "../lookup.ts";
 import { explain } from "../problem.ts";
@@ -21,10 +20,12 @@ export function statusComment(target: Target): Surface[] {
 
 export function statusWording(target: Target): Wording {
   const { input, output } = usageOf(target);
+  const done = tasksThatAre(target, "done");
+  const open = tasksThatAre(target, "ready", "waiting", "human", "hand-off", "held");
   const progress = {
-    open: tasksThatAre(target, "ready", "waiting", "human", "hand-off", "held").map((task) => progressOf(target, task)),
-    done: tasksThatAre(target, "done", "skipped").filter(({ id }) => graphOf(target).has(Number(id))).length,
-    total: graphOf(target).size,
+    open: open.map((task) => progressOf(target, task)),
+    done: done.filter(({ followUp }) => !followUp).length,
+    total: [...done, ...open].filter(({ followUp }) => !followUp).length,
     tokens: input + output,
   };
   return { template: "status", values: { ...newsOf(target), ...progress } };
