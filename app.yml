@@ -10,8 +10,11 @@ default_permissions:
   metadata: read
   pull_requests: write
 
+# `check_run` and `check_suite` come with `checks: write`.
 default_events:
   - issue_comment
+  - issue_dependencies
   - issues
   - pull_request
   - push
+  - sub_issues

@@ -14,6 +14,7 @@ import { Grants } from "../src/ledger/grants.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
 import { Queues } from "../src/ledger/queues.ts";
 import { Repositories } from "../src/ledger/repositories.ts";
+import { Watches } from "../src/ledger/watches.ts";
 import type { Books } from "../src/steps/services.ts";
 import type { Teardown } from "./teardown.ts";
 
@@ -56,6 +57,7 @@ export async function lay(config: Config, app: App, log: Logger, teardown: Teard
     redis,
     queues,
     repositories,
+    watches: new Watches(redis),
     ledger,
     grants: new Grants(redis),
     probot,

@@ -1,3 +1,5 @@
+import { branchOf } from "../src/core/address.ts";
+import { readHeads } from "../src/github/heads.ts";
 import {
   ensureLabels,
   type Installed,
@@ -5,10 +7,12 @@ import {
   listInstallations,
   listNewComments,
   listRepositories,
-  withChanges,
+  type Surveyed,
+  survey,
 } from "../src/github/installations.ts";
+import { readSettingsNode, settingsIn, versionOf } from "../src/github/settings.ts";
 import type { Handler } from "../src/ledger/workers.ts";
-import { hint, hintCommand } from "../src/steps/hint.ts";
+import { hint, hintCommand, lookAgain, runningIn } from "../src/steps/hint.ts";
 import type { Services } from "../src/steps/services.ts";
 import { reclaimSlots } from "../src/steps/slot.ts";
 
@@ -27,14 +31,10 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
     const open = installed.filter(({ archived }) => !archived);
     for (const repository of open) await repositories.witness(repository, began);
 
-    for (const repository of await withChanges(github, open, since)) {
-      const { repositoryId, repositoryNodeId } = repository;
-      for (const { number, labels } of await listChangedIssues(github, repository, since)) {
-        await hint(services, { address: { installationId, repositoryId, repositoryNodeId, number }, labels });
-      }
-      for (const { number, ...comment } of await listNewComments(github, repository, since)) {
-        await hintCommand(services, { installationId, repositoryId, repositoryNodeId, number }, comment);
-      }
+    for (const repository of await survey(await github.installation(installationId), open, since)) {
+      await followSettings(services, repository);
+      if (repository.pushed) await followPushes(services, repository);
+      if (repository.changed) await followIssues(services, repository, since);
     }
     await repositories.markSwept(installationId, began - overlapMs);
     await each(open, label);
@@ -42,10 +42,11 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
   }
 
   async function label(repository: Installed): Promise<void> {
-    if (await repositories.hasLabels(repository)) return;
+    const { labels } = (await repositories.intake(repository)).intake;
+    if (await repositories.hasLabels(repository, labels)) return;
     if (!(await github.budget.hasSpareWrites(repository.installationId))) return;
-    await ensureLabels(github, repository);
-    await repositories.markLabelled(repository);
+    await ensureLabels(github, repository, labels);
+    await repositories.markLabelled(repository, labels);
   }
 
   /** One that fails must not hold up the rest. The next sweep tries it again. */
@@ -72,4 +73,46 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
       if (swept.length === installations.length) await repositories.keepOnly(swept.flat(), began);
     },
   };
+}
+
+/** The settings say which issues are worth a snapshot, so they come first. */
+async function followSettings(services: Services, repository: Surveyed): Promise<void> {
+  const { github, repositories } = services;
+  const { installationId, repositoryId, repositoryNodeId, settings } = repository;
+  const { version } = await repositories.intake(repository);
+  if (version === versionOf(settings)) return;
+
+  const node = settings.settings
+    ? await readSettingsNode(await github.installation(installationId), repositoryNodeId)
+    : settings;
+  await repositories.learnIntake(repository, settingsIn(node), versionOf(node));
+  // With no version, the push was heard, and the runs were told then.
+  if (version !== undefined) await lookAgain(services, await runningIn(services, repositoryId));
+}
+
+/** Factory's own pushes leave the heads as its receipts have them, so they cost no snapshot. */
+async function followPushes(services: Services, repository: Installed): Promise<void> {
+  const running = await runningIn(services, repository.repositoryId);
+  if (running.length === 0) return;
+  const branches = new Set(
+    running.flatMap(({ place, base }) => [branchOf(place.number), ...(base ? [base.branch] : [])]),
+  );
+  const octokit = await services.github.installation(repository.installationId);
+  const heads = await readHeads(octokit, repository.repositoryNodeId, [...branches]);
+  const moved = running.filter(
+    ({ place, base, branch }) =>
+      heads.get(branchOf(place.number)) !== branch.head || (base && heads.get(base.branch) !== base.head),
+  );
+  await lookAgain(services, moved);
+}
+
+async function followIssues(services: Services, repository: Installed, since: number): Promise<void> {
+  const { installationId, repositoryId, repositoryNodeId } = repository;
+  const from = { installationId, repositoryId, repositoryNodeId };
+  for (const issue of await listChangedIssues(services.github, repository, since)) {
+    await hint(services, { ...from, number: issue.number }, issue);
+  }
+  for (const { number, ...comment } of await listNewComments(services.github, repository, since)) {
+    await hintCommand(services, { ...from, number }, comment);
+  }
 }

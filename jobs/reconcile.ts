@@ -7,20 +7,25 @@ import type { Services } from "../src/steps/services.ts";
 
 /** Looks at an issue as it is now, and lets the rules say what follows. */
 export function reconcileJob(services: Services): Handler<"reconcile"> {
-  const { ledger, github, repositories, queues } = services;
+  const { ledger, github, repositories, queues, watches } = services;
   return {
     kind: "reconcile",
     concurrency: 20,
     async run(job): Promise<void> {
       const id = targetId(job.address);
-      const known = await ledger.read(id);
+      const readAt = Date.now();
+      const [known, { intake }] = await Promise.all([ledger.read(id), repositories.intake(job.address)]);
       const [snapshot, watchingSince] = await Promise.all([
-        readSnapshot(github, job.address, known),
+        readSnapshot(github, job.address, known, intake),
         repositories.watchingSince(job.address),
       ]);
 
       if (!snapshot && !known) throw new Error("GitHub does not show the issue yet");
-      if (!snapshot) return void (await ledger.apply(id, { type: "issue.lose" }));
+      if (!snapshot) {
+        await ledger.apply(id, { type: "issue.lose" });
+        return void (await watches.renew(id, [], readAt));
+      }
+      await repositories.learnIntake(job.address, snapshot.settings, snapshot.settingsVersion);
 
       // A stop must not wait for git.
       const { place, base, head } = snapshot;
@@ -28,9 +33,14 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
       const branch = moved ? (await readBranch(services, place, base.branch)).branch : undefined;
 
       const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;
-      const { refusal } = await ledger.apply(id, input);
-      if (refusal === "stale") await queues.add(job);
-      if (refusal === "behind") throw new Error("GitHub's answer trails what it showed before");
+      const applied = await ledger.apply(id, input);
+      if (applied.refusal === "stale") await queues.add(job);
+      if (applied.refusal === "behind") throw new Error("GitHub's answer trails what it showed before");
+      if (applied.refusal) return;
+
+      const running = applied.target.run.status === "running";
+      const subjects = running ? [`${place.repositoryId}`, ...snapshot.sources.map(targetId)] : [];
+      if ((await watches.renew(id, subjects, readAt)).missed) await queues.add(job);
     },
   };
 }

@@ -1,3 +1,4 @@
+/** Each label by its role, under the name that it has unless the settings give another. */
 export const labels = {
   factory: { name: "factory", color: "5319e7", description: "Opened by Factory" },
   agent: { name: "ready-for-agent", color: "0e8a16", description: "Assign yourself and Factory implements it" },

@@ -1,17 +1,25 @@
 import { z } from "zod";
 import type { Place } from "../core/address.ts";
 import { hasLabel, labels } from "../core/labels.ts";
+import type { Intake } from "../core/snapshot.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
+import { Glimpse } from "./glimpse.ts";
+import { hundreds } from "./graphql.ts";
+import type { Octokit } from "./probot.ts";
 import { ownerAndRepo } from "./repository-name.ts";
+import { SettingsNode, versionFields } from "./settings.ts";
 import { Time } from "./snapshot-query.ts";
 
 export type Installed = Omit<Place, "number" | "url"> & { archived: boolean };
 
-export interface ChangedIssue {
-  number: number;
-  /** Empty if the issue is closed. */
-  labels: string[];
+/** What has happened in a repository since the last sweep. */
+export interface Surveyed extends Installed {
+  /** Whether an issue or a pull request changed. */
+  changed: boolean;
+  pushed: boolean;
+  /** Its settings, by their object ids alone. */
+  settings: SettingsNode;
 }
 
 export async function listInstallations(github: GitHub): Promise<number[]> {
@@ -32,19 +40,25 @@ export async function listRepositories(github: GitHub, installationId: number): 
   }));
 }
 
-export async function ensureLabels(github: GitHub, { installationId, repository }: Installed): Promise<void> {
+export async function ensureLabels(
+  github: GitHub,
+  { installationId, repository }: Installed,
+  wanted: Intake["labels"],
+): Promise<void> {
   const octokit = await github.installation(installationId);
   const at = ownerAndRepo(repository);
   const present = await octokit.paginate(octokit.rest.issues.listLabelsForRepo, { ...at, per_page: 100 });
   const names = present.map(({ name }) => name);
-  for (const label of Object.values(labels).filter(({ name }) => !hasLabel(names, name))) {
-    await unless([422], octokit.rest.issues.createLabel({ ...at, ...label }));
+  for (const role of ["factory", "agent", "human"] as const) {
+    if (hasLabel(names, wanted[role])) continue;
+    await unless([422], octokit.rest.issues.createLabel({ ...at, ...labels[role], name: wanted[role] }));
   }
 }
 
 const changesQuery = `
 query Changes($ids: [ID!]!, $since: DateTime!) {
   nodes(ids: $ids) { ... on Repository {
+    pushedAt ${versionFields}
     issues(first: 1, filterBy: { since: $since }) { totalCount }
     pullRequests(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { updatedAt } }
   } }
@@ -52,32 +66,33 @@ query Changes($ids: [ID!]!, $since: DateTime!) {
 
 const ChangesAnswer = z.object({
   nodes: z.array(
-    z.object({
+    SettingsNode.extend({
+      pushedAt: Time.nullable(),
       issues: z.object({ totalCount: z.int() }),
       pullRequests: z.object({ nodes: z.array(z.object({ updatedAt: Time })) }),
     }),
   ),
 });
 
-/** Those of one installation's repositories in which an issue or pull request changed. A quiet hundred cost one request. */
-export async function withChanges(github: GitHub, repositories: Installed[], since: number): Promise<Installed[]> {
-  const [first] = repositories;
-  if (!first) return [];
-  const batch = repositories.slice(0, 100);
-  const octokit = await github.installation(first.installationId);
-  const variables = {
-    ids: batch.map(({ repositoryNodeId }) => repositoryNodeId),
-    since: new Date(since).toISOString(),
-  };
-  const { nodes } = ChangesAnswer.parse(await octokit.graphql(changesQuery, variables));
-  const changed = batch.filter((_, index) => {
-    const node = nodes[index];
-    return node?.issues.totalCount || node?.pullRequests.nodes.some(({ updatedAt }) => updatedAt >= since);
-  });
-  return [...changed, ...(await withChanges(github, repositories.slice(100), since))];
+/** Looks over one installation's repositories. A quiet hundred cost one request. */
+export async function survey(octokit: Octokit, repositories: Installed[], since: number): Promise<Surveyed[]> {
+  const surveyed: Surveyed[] = [];
+  for (const lot of hundreds(repositories)) {
+    const variables = {
+      ids: lot.map(({ repositoryNodeId }) => repositoryNodeId),
+      since: new Date(since).toISOString(),
+    };
+    const { nodes } = ChangesAnswer.parse(await octokit.graphql(changesQuery, variables));
+    for (const [index, { issues, pullRequests, pushedAt, ...settings }] of nodes.entries()) {
+      const changed = issues.totalCount > 0 || pullRequests.nodes.some(({ updatedAt }) => updatedAt >= since);
+      if (lot[index]) surveyed.push({ ...lot[index], changed, pushed: (pushedAt ?? 0) >= since, settings });
+    }
+  }
+  return surveyed;
 }
 
-export async function listChangedIssues(github: GitHub, where: Installed, since: number): Promise<ChangedIssue[]> {
+/** Pull requests are among them, since one can be a blocker. */
+export async function listChangedIssues(github: GitHub, where: Installed, since: number): Promise<Glimpse[]> {
   const octokit = await github.installation(where.installationId);
   const issues = await octokit.paginate(octokit.rest.issues.listForRepo, {
     ...ownerAndRepo(where.repository),
@@ -85,12 +100,7 @@ export async function listChangedIssues(github: GitHub, where: Installed, since:
     since: new Date(since).toISOString(),
     per_page: 100,
   });
-  return issues
-    .filter(({ pull_request }) => !pull_request)
-    .map(({ number, state, labels }) => ({
-      number,
-      labels: state === "open" ? labels.map((label) => (typeof label === "string" ? label : (label.name ?? ""))) : [],
-    }));
+  return issues.map((issue) => Glimpse.parse(issue));
 }
 
 export interface NewComment {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { maxSettingsBytes, readSettings } from "../config/settings.ts";
 import { settingsPath } from "../core/settings.ts";
 import type { SettingsSeen } from "../core/snapshot.ts";
+import type { Octokit } from "./probot.ts";
 
 const folderPath = ".github/factory";
 const subfolders = ["prompts", "templates"];
@@ -34,6 +35,13 @@ type GitObject = z.infer<typeof GitObject>;
 
 export const SettingsNode = z.object({ settings: GitObject.nullable(), folder: GitObject.nullable() });
 export type SettingsNode = z.infer<typeof SettingsNode>;
+
+const query = `
+query Settings($repository: ID!) { repository: node(id: $repository) { ... on Repository { ${settingsFields} } } }`;
+
+export async function readSettingsNode(octokit: Octokit, repository: string): Promise<SettingsNode> {
+  return z.object({ repository: SettingsNode }).parse(await octokit.graphql(query, { repository })).repository;
+}
 
 export function versionOf({ settings, folder }: SettingsNode): string {
   return `${settings?.oid ?? ""}/${folder?.oid ?? ""}`;

@@ -1,11 +1,15 @@
 import type { Redis } from "ioredis";
 import type { Address } from "../core/address.ts";
+import { defaultSettings } from "../core/settings.ts";
+import type { Intake, SettingsSeen } from "../core/snapshot.ts";
 
 type Installed = Pick<Address, "installationId" | "repositoryId">;
 
 const epochKey = "factory:epoch";
 const watchedKey = "factory:repositories:watched";
 const labelledKey = "factory:repositories:labelled";
+const intakeKey = "factory:repositories:intake";
+const versionKey = "factory:repositories:settings-version";
 const sweptKey = "factory:swept";
 
 /** What is known of each repository that the App is installed on. */
@@ -39,15 +43,41 @@ export class Repositories {
     const names = new Set(listed.map(nameOf));
     const known = await this.#redis.zrangebyscore(watchedKey, "-inf", `(${wholeSecond(listedAt)}`);
     const gone = known.filter((name) => !names.has(name));
-    if (gone.length > 0) await this.#redis.multi().zrem(watchedKey, gone).srem(labelledKey, gone).exec();
+    if (gone.length === 0) return;
+    const forgetting = this.#redis.multi().zrem(watchedKey, gone);
+    for (const key of [labelledKey, intakeKey, versionKey]) forgetting.hdel(key, ...gone);
+    await forgetting.exec();
   }
 
-  async hasLabels(repository: Installed): Promise<boolean> {
-    return (await this.#redis.sismember(labelledKey, nameOf(repository))) === 1;
+  /** From the last valid settings. The version is that of the last ones read, and undefined if they may have changed. */
+  async intake(repository: Installed): Promise<{ intake: Intake; version: string | undefined }> {
+    const name = nameOf(repository);
+    const [version, intake] = await Promise.all([
+      this.#redis.hget(versionKey, name),
+      this.#redis.hget(intakeKey, name),
+    ]);
+    return { intake: intake ? JSON.parse(intake) : defaultSettings, version: version ?? undefined };
   }
 
-  async markLabelled(repository: Installed): Promise<void> {
-    await this.#redis.sadd(labelledKey, nameOf(repository));
+  async learnIntake(repository: Installed, seen: SettingsSeen, version: string): Promise<void> {
+    const learning = this.#redis.multi().hset(versionKey, nameOf(repository), version);
+    if ("settings" in seen) {
+      const { labels, implementUnassigned, base } = seen.settings;
+      learning.hset(intakeKey, nameOf(repository), JSON.stringify({ labels, implementUnassigned, base }));
+    }
+    await learning.exec();
+  }
+
+  async doubtIntake(repository: Installed): Promise<void> {
+    await this.#redis.hdel(versionKey, nameOf(repository));
+  }
+
+  async hasLabels(repository: Installed, names: Intake["labels"]): Promise<boolean> {
+    return (await this.#redis.hget(labelledKey, nameOf(repository))) === JSON.stringify(names);
+  }
+
+  async markLabelled(repository: Installed, names: Intake["labels"]): Promise<void> {
+    await this.#redis.hset(labelledKey, nameOf(repository), JSON.stringify(names));
   }
 
   async sweptUntil(installationId: number): Promise<number> {

@@ -1,30 +1,71 @@
 import type { Probot } from "probot";
-import { hint, hintCommand } from "../steps/hint.ts";
+import { issueOfBranch } from "../core/address.ts";
+import type { GitHub } from "../github/github.ts";
+import { hint, hintCommand, hintPush } from "../steps/hint.ts";
 import type { Books } from "../steps/services.ts";
-import { addressOf, Payload } from "./news.ts";
+import { issueOf, type News, readNews } from "./news.ts";
+import { rerun } from "./rerun.ts";
 
 /** A webhook shows that the App was installed when its event happened, which cannot have been longer ago than this. */
 const longestDelayMs = 10 * 60_000;
 
+interface Listener extends Books {
+  github: GitHub;
+  /** The App's id. */
+  deployment: string;
+}
+
 /** A webhook is only a hint to look again, so order and repeats do not matter. */
-export function handleWebhooks(probot: Probot, books: Books, botLogin: string): void {
-  probot.on(["issues", "issue_comment", "pull_request", "push"], async (context) => {
-    const payload = Payload.parse(context.payload);
-    const { action, sender, issue, comment } = payload;
-    const address = addressOf(payload);
-    if (!address || sender?.login === botLogin) return;
-    await books.repositories.witness(address, Math.max(issue?.updated_at ?? Date.now(), Date.now() - longestDelayMs));
+export function handleWebhooks(probot: Probot, listener: Listener, botLogin: string): void {
+  function on(events: Parameters<Probot["on"]>[0], hear: (listener: Listener, news: News) => Promise<void>): void {
+    probot.on(events, async ({ payload }) => {
+      const news = readNews(payload, botLogin);
+      if (news) await hear(listener, news);
+    });
+  }
 
-    if (comment && action === "created") {
-      await hintCommand(books, address, {
-        nodeId: comment.node_id,
-        body: comment.body,
-        byBot: comment.user?.type === "Bot",
-      });
-    }
-    if (issue?.pull_request) return;
-    await hint(books, { address, labels: issue?.state === "open" ? issue.labels.map(({ name }) => name) : [] });
-  });
+  on(["issues", "issue_comment", "sub_issues", "issue_dependencies"], hearOfIssue);
+  on("pull_request", hearOfPullRequest);
+  on("push", hearOfPush);
+  on(["check_run.rerequested", "check_suite.rerequested"], hearOfRerun);
+  probot.on(["installation", "installation_repositories"], () => listener.queues.add({ kind: "discovery" }));
+}
 
-  probot.on(["installation", "installation_repositories"], () => books.queues.add({ kind: "discovery" }));
+async function hearOfIssue(books: Books, news: News): Promise<void> {
+  const { from, action, comment } = news;
+  const issue = issueOf(news);
+  if (!issue) return;
+  const address = { ...from, number: issue.number };
+  await books.repositories.witness(from, Math.max(issue.updatedAt, Date.now() - longestDelayMs));
+
+  if (comment && action === "created") {
+    const { node_id: nodeId, body, user } = comment;
+    await hintCommand(books, address, { nodeId, body, byBot: user?.type === "Bot" });
+  }
+  await hint(books, address, issue);
+}
+
+/** Any pull request can be a blocker. */
+async function hearOfPullRequest(books: Books, { from, action, pull_request }: News): Promise<void> {
+  if (!pull_request) return;
+  await hearOfBranch(books, from, pull_request.head.ref);
+  if (["closed", "reopened"].includes(action)) await hint(books, { ...from, number: pull_request.number });
+}
+
+async function hearOfPush(books: Books, { from, ref, repository }: News): Promise<void> {
+  const branch = ref?.match(/^refs\/heads\/(.+)$/)?.[1];
+  if (!branch) return;
+  await hearOfBranch(books, from, branch);
+  await hintPush(books, from, { branch, isDefault: branch === repository?.default_branch });
+}
+
+async function hearOfBranch(books: Books, from: News["from"], branch: string): Promise<void> {
+  const number = issueOfBranch(branch);
+  if (number) await hint(books, { ...from, number });
+}
+
+async function hearOfRerun(listener: Listener, { from, sender, check_run, check_suite }: News): Promise<void> {
+  const check = check_run ?? check_suite;
+  if (!check || !sender || `${check.app?.id}` !== listener.deployment) return;
+  await rerun(listener, listener.github, { repositoryId: from.repositoryId, commit: check.head_sha, by: sender.login });
 }

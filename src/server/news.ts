@@ -1,33 +1,43 @@
 import { z } from "zod";
-import { type Address, issueOfBranch } from "../core/address.ts";
+import type { Address } from "../core/address.ts";
+import { Glimpse } from "../github/glimpse.ts";
+
+const Check = z.object({ head_sha: z.string(), app: z.object({ id: z.int() }).nullish() });
 
 /** The little that Factory reads of any webhook. The rest comes from a snapshot. */
-export const Payload = z.object({
-  action: z.string().optional(),
+const Payload = z.object({
+  action: z.string().default(""),
   sender: z.object({ login: z.string() }).nullish(),
   installation: z.object({ id: z.int() }).optional(),
-  repository: z.object({ id: z.int(), node_id: z.string() }).optional(),
-  issue: z
-    .object({
-      number: z.int(),
-      state: z.string().optional(),
-      updated_at: z.string().transform(Date.parse),
-      labels: z.array(z.object({ name: z.string() })).default([]),
-      pull_request: z.unknown().optional(),
-    })
-    .optional(),
+  repository: z.object({ id: z.int(), node_id: z.string(), default_branch: z.string().optional() }).optional(),
+  issue: Glimpse.optional(),
+  parent_issue: Glimpse.optional(),
+  sub_issue: Glimpse.optional(),
+  blocked_issue: Glimpse.optional(),
   comment: z
     .object({ node_id: z.string(), body: z.string(), user: z.object({ type: z.string() }).nullish() })
     .optional(),
-  pull_request: z.object({ head: z.object({ ref: z.string() }) }).optional(),
+  pull_request: z.object({ number: z.int(), head: z.object({ ref: z.string() }) }).optional(),
   ref: z.string().optional(),
+  check_run: Check.optional(),
+  check_suite: Check.optional(),
 });
-export type Payload = z.infer<typeof Payload>;
+type Payload = z.infer<typeof Payload>;
 
-/** The issue or pull request that a webhook is about. For one of Factory's branches, it is the branch's issue. */
-export function addressOf({ installation, repository, issue, pull_request, ref }: Payload): Address | undefined {
-  const branch = pull_request?.head.ref ?? ref?.replace("refs/heads/", "");
-  const number = branch ? issueOfBranch(branch) : issue?.number;
-  if (!installation || !repository || !number) return undefined;
-  return { installationId: installation.id, repositoryId: repository.id, repositoryNodeId: repository.node_id, number };
+export type News = Payload & { from: Omit<Address, "number"> };
+
+/** Undefined for a webhook that is about no repository, or that echoes what Factory did itself. */
+export function readNews(body: unknown, botLogin: string): News | undefined {
+  const payload = Payload.parse(body);
+  const { installation, repository, sender } = payload;
+  if (!installation || !repository || sender?.login === botLogin) return undefined;
+  const from = { installationId: installation.id, repositoryId: repository.id, repositoryNodeId: repository.node_id };
+  return { ...payload, from };
+}
+
+/** A link sends one webhook for each end, from that end's repository. To block another changes nothing in an issue. */
+export function issueOf({ action, issue, parent_issue, sub_issue, blocked_issue }: News): Glimpse | undefined {
+  if (action.startsWith("sub_issue_")) return parent_issue;
+  if (action.startsWith("parent_issue_")) return sub_issue;
+  return action.startsWith("blocked_by_") ? blocked_issue : issue;
 }

@@ -1,20 +1,35 @@
 import { type Address, targetId } from "../core/address.ts";
-import { hasLabel, labels } from "../core/labels.ts";
+import { hasLabel } from "../core/labels.ts";
+import type { Target } from "../core/state.ts";
+import type { Glimpse } from "../github/glimpse.ts";
 import { mayHoldCommand } from "../text/command.ts";
 import type { Books } from "./services.ts";
 
-/** News that an issue may have changed, from a webhook or a sweep. */
-export interface Hint {
-  address: Address;
-  /** The issue's labels, if it is open and the news shows them. */
-  labels: string[];
-}
-
-/** Asks for a fresh look at the issue, unless it is nothing to Factory. */
-export async function hint({ ledger, queues }: Books, { address, labels: names }: Hint): Promise<void> {
-  if (hasLabel(names, labels.agent.name) || (await ledger.knows(targetId(address)))) {
+/**
+ * News that an issue may have changed, from a webhook or a sweep. Asks for a fresh look at it if it is a target or may
+ * become one, and at each run that it is a sub-issue or a blocker of.
+ */
+export async function hint(books: Books, address: Address, glimpse?: Glimpse): Promise<void> {
+  const { ledger, queues, watches } = books;
+  const id = targetId(address);
+  if ((await ledger.knows(id)) || (await mayTrigger(books, address, glimpse))) {
     await queues.add({ kind: "reconcile", address });
   }
+  await lookAgain(books, await stillRunning(books, await watches.stir(id)));
+}
+
+/** A push matters to the runs that build on the branch. The default branch holds the settings of them all. */
+export async function hintPush(
+  books: Books,
+  repository: Omit<Address, "number">,
+  { branch, isDefault }: { branch: string; isDefault: boolean },
+): Promise<void> {
+  if (isDefault) await books.repositories.doubtIntake(repository);
+  const running = await stillRunning(books, await books.watches.stir(`${repository.repositoryId}`));
+  await lookAgain(
+    books,
+    running.filter(({ base }) => isDefault || base?.branch === branch),
+  );
 }
 
 /** Has a new comment read, if it may hold a command. Bots give none. */
@@ -24,4 +39,29 @@ export async function hintCommand(
   { nodeId, body, byBot }: { nodeId: string; body: string; byBot: boolean },
 ): Promise<void> {
   if (!byBot && mayHoldCommand(body)) await queues.add({ kind: "command", address, commentNodeId: nodeId });
+}
+
+export async function runningIn(books: Books, repositoryId: number): Promise<Target[]> {
+  return stillRunning(books, await books.watches.watchers(`${repositoryId}`));
+}
+
+export async function lookAgain({ queues }: Books, targets: Target[]): Promise<void> {
+  for (const { place } of targets) {
+    const { installationId, repositoryId, repositoryNodeId, number } = place;
+    await queues.add({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
+  }
+}
+
+/** A run that a command stopped has had no snapshot since, so it is still in the index. */
+async function stillRunning({ ledger }: Books, ids: string[]): Promise<Target[]> {
+  const targets = await Promise.all(ids.map((id) => ledger.read(id)));
+  return targets.filter((target): target is Target => target?.run.status === "running");
+}
+
+/** While the settings are in doubt, any label may be the one. The snapshot that follows ends the doubt. */
+async function mayTrigger({ repositories }: Books, address: Address, glimpse: Glimpse | undefined): Promise<boolean> {
+  if (!glimpse?.open || glimpse.hasParent || glimpse.labels.length === 0 || glimpse.assignees > 1) return false;
+  const { intake, version } = await repositories.intake(address);
+  if (version === undefined) return true;
+  return hasLabel(glimpse.labels, intake.labels.agent) && (glimpse.assignees === 1 || intake.implementUnassigned);
 }

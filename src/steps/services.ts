@@ -12,12 +12,14 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { Queues } from "../ledger/queues.ts";
 import type { Repositories } from "../ledger/repositories.ts";
 import type { Signals } from "../ledger/signals.ts";
+import type { Watches } from "../ledger/watches.ts";
 
 /** What is kept in Redis. It is all that the server needs. */
 export interface Books {
   ledger: Ledger;
   queues: Queues;
   repositories: Repositories;
+  watches: Watches;
 }
 
 /** What a worker's jobs work with. */

@@ -26,6 +26,7 @@ export async function moveHead({ repository, number, pull }: PullRequest, sha: s
 async function follow(act: Act, repository: Repository, change: RefChange, oldTips: string[]): Promise<void> {
   const { git } = repository;
   const { ref, before, after } = change;
+  repository.pushedAt = act.hub.clock.timestamp();
   const open = repository.issues.filter(isPullRequest).filter(({ state }) => state === "open");
   await Promise.all(open.map((pullRequest) => followInPullRequest(act, pullRequest, change)));
 

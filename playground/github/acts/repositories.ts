@@ -38,6 +38,7 @@ export async function createRepository(act: Act, name: string, options: Reposito
     archived: false,
     installed: options.installed ?? true,
     defaultBranch,
+    pushedAt: git.refs.size > 0 ? act.hub.clock.timestamp() : null,
     roles: new Map(Object.entries(roles)),
     git,
     labels: [],

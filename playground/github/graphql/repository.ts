@@ -37,6 +37,7 @@ export function repositoryNode(viewer: Viewer, repository: Repository): Resolver
     owner: actorNode(repository.owner),
     isArchived: repository.archived,
     isPrivate: repository.private,
+    pushedAt: repository.pushedAt,
     isEmpty: repository.git.refs.size === 0,
     defaultBranchRef: () => refNode(viewer, repository, `refs/heads/${repository.defaultBranch}`),
     ref: ({ qualifiedName }: { qualifiedName: string }) => refNode(viewer, repository, qualifiedName),

@@ -18,6 +18,7 @@ export interface Repository {
   /** Whether the App's installation covers it. */
   installed: boolean;
   defaultBranch: string;
+  pushedAt: string | null;
   /** By login. */
   roles: Map<string, Role>;
   git: BareRepository;

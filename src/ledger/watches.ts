@@ -1,0 +1,51 @@
+import type { Redis } from "ioredis";
+
+/** Longer than it takes to read a snapshot and act on it. */
+const stirredMs = 10 * 60_000;
+
+/** An issue, by the id that it would have as a target, or a repository's branches, by the repository's id. */
+export type Subject = string;
+
+/** An index from what a running target rests on to that target. Each snapshot renews it. */
+export class Watches {
+  readonly #redis: Redis;
+
+  constructor(redis: Redis) {
+    this.#redis = redis;
+  }
+
+  watchers(subject: Subject): Promise<string[]> {
+    return this.#redis.smembers(watchersKey(subject));
+  }
+
+  /** Notes that there is news of the subject, and gives the targets that watch it. */
+  async stir(subject: Subject): Promise<string[]> {
+    await this.#redis.set(stirredKey(subject), Date.now(), "PX", stirredMs);
+    return this.watchers(subject);
+  }
+
+  /** Replaces what a target watches. `missed` says that there was news since `readAt`, too early for it to hear. */
+  async renew(target: string, subjects: Subject[], readAt: number): Promise<{ missed: boolean }> {
+    const own = `factory:watching:${target}`;
+    const before = await this.#redis.smembers(own);
+    const added = subjects.filter((subject) => !before.includes(subject));
+    const dropped = before.filter((subject) => !subjects.includes(subject));
+    if (added.length + dropped.length === 0) return { missed: false };
+
+    const changes = this.#redis.multi();
+    for (const subject of added) changes.sadd(own, subject).sadd(watchersKey(subject), target);
+    for (const subject of dropped) changes.srem(own, subject).srem(watchersKey(subject), target);
+    await changes.exec();
+
+    const times = added.length > 0 ? await this.#redis.mget(added.map(stirredKey)) : [];
+    return { missed: times.some((at) => Number(at) >= readAt) };
+  }
+}
+
+function watchersKey(subject: Subject): string {
+  return `factory:watchers:${subject}`;
+}
+
+function stirredKey(subject: Subject): string {
+  return `factory:stirred:${subject}`;
+}
