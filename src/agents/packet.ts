@@ -34,6 +34,7 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing):
       packet: places.packet,
       ...contextOf(target, taskOf(target, attempt.task)),
       steers: steersFor(target, attempt),
+      guidance: guidanceFor(target, attempt),
       footing,
       earlierPatchPath,
       earlier: resultOf(earlier) ?? null,
@@ -46,4 +47,11 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing):
       [`${places.packet}/result.schema.json`]: JSON.stringify(resultSchema, null, 2),
     },
   };
+}
+
+/** The repository's own additions to the prompt. */
+function guidanceFor(target: Target, attempt: Attempt): string[] {
+  const { prompts = {} } = target.settings;
+  const kind = taskOf(target, attempt.task).followUp ? "follow-up" : "task";
+  return [prompts.all, prompts[kind]].filter((text) => text !== undefined);
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { Effort } from "../core/model.ts";
 import { Fault } from "../core/problem.ts";
 import { WorkerLabels } from "../core/route.ts";
 
@@ -14,12 +15,9 @@ const Url = z.url({ protocol: /^https?$/, error: "must be an http:// or https://
 
 const Port = z.coerce.number("must be a number").int().min(0).max(65_535);
 
-const List = z.string().transform((text) =>
-  text
-    .toLowerCase()
-    .split(/\s*,\s*/)
-    .filter(Boolean),
-);
+const Names = z.string().transform((text) => text.split(/\s*,\s*/).filter(Boolean));
+
+const List = z.string().toLowerCase().pipe(Names);
 
 const Allowance = z
   .string()
@@ -56,7 +54,9 @@ export const Variables = z.object({
   LOG_LEVEL: z.enum(["trace", "debug", "info", "warn", "error", "silent"]).default("info"),
   FACTORY_DATA: z.string().default(join(homedir(), ".factory")),
   FACTORY_MODEL: z.string().default("gpt-6.3-astra"),
-  FACTORY_EFFORT: z.enum(["minimal", "low", "medium", "high", "xhigh"]).default("medium"),
+  FACTORY_EFFORT: Effort.default("medium"),
+  FACTORY_OTHER_MODELS: Names.default([]),
+  FACTORY_MAX_EFFORT: Effort.optional(),
   FACTORY_IMAGE: z.string().default("factory-codex"),
   FACTORY_COMPUTER_CPUS: count(2),
   FACTORY_COMPUTER_MEMORY_MB: count(4096),

@@ -1,43 +1,80 @@
 import { closest } from "fastest-levenshtein";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
 import { z } from "zod";
 import { Settings, settingsPath } from "../core/settings.ts";
 import type { SettingsSeen } from "../core/snapshot.ts";
+import { type Flaw, lineAt, tidy } from "./flaw.ts";
+import { flawsOfHooks } from "./hooks.ts";
+import { readOwnWords } from "./own-words.ts";
+import { plainMessage } from "./plain-message.ts";
 
 export const maxSettingsBytes = 100_000;
 
-interface Flaw {
+const mostFlaws = 20;
+
+interface Slip {
   offset: number;
   message: string;
 }
 
-/** A repository's settings, or every flaw in them with its line. No file, or an empty one, gives the defaults. */
-export function readSettings(text: string, _files: Record<string, string> = {}): SettingsSeen {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const flaws: Flaw[] = document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
+/**
+ * A repository's settings, or every flaw in them with its line. No file, or an empty one, gives the defaults.
+ * `files` are those in `.github/factory/`, by their paths in it.
+ */
+export function readSettings(text: string, files: Record<string, string> = {}): SettingsSeen {
+  const source = tidy(text);
+  const { settings, slips } = parse(source);
+  const own = readOwnWords(files);
+  if (settings && slips.length + own.flaws.length === 0) return { settings: { ...settings, ...own.words } };
 
+  const flaws = [...(slips.length > 0 ? slipsOfPasting(source) : []), ...slips]
+    .toSorted((one, other) => one.offset - other.offset)
+    .slice(0, mostFlaws)
+    .map(({ offset, message }): Flaw => ({ file: settingsPath, line: lineAt(source, offset), message }));
+  const lines = [...flaws, ...own.flaws.slice(0, mostFlaws)].map(({ file, line, message }) =>
+    `${file}:${line}: ${message}`.slice(0, 500),
+  );
+  return { problem: { code: "settings_invalid", detail: lines.join("\n") } };
+}
+
+function parse(source: string): { settings?: Settings; slips: Slip[] } {
+  if (source.includes("\0")) return { slips: [{ offset: 0, message: "The file must be saved as UTF-8." }] };
+  try {
+    const document = parseDocument(source, { prettyErrors: false, logLevel: "error" });
+    const slips = slipsOfSyntax(document);
+    if (slips.length > 0) return { slips };
+    const { data, error } = Settings.safeParse(document.toJS({ reviver: dropEmpty }) ?? {}, { error: plainMessage });
+    if (error) return { slips: error.issues.flatMap((issue) => explain(document, issue)) };
+    const flaws = flawsOfHooks(data.hooks).map(({ path, message }) => ({ path: ["hooks", ...path], message }));
+    return { settings: data, slips: flaws.map((flaw) => slipAt(document, flaw)) };
+  } catch (error) {
+    // An alias that expands without end, or nesting deeper than the call stack.
+    return { slips: [{ offset: 0, message: error instanceof Error ? error.message : String(error) }] };
+  }
+}
+
+/** What copying from a page leaves behind. The parser's own messages for these point elsewhere. */
+function slipsOfPasting(source: string): Slip[] {
+  return [
+    { offset: source.search(/^```/m), message: "Remove the Markdown code fence." },
+    { offset: source.search(/(?:^ *-?|:)\u00a0/m), message: "Replace the no-break spaces with plain ones." },
+  ].filter(({ offset }) => offset >= 0);
+}
+
+function slipsOfSyntax(document: Document): Slip[] {
+  const slips: Slip[] = document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
   visit(document, {
     Alias(_, alias): void {
       if (alias.resolve(document)) return;
-      flaws.push({ offset: alias.range?.[0] ?? 0, message: "A value that begins with * needs quotes around it." });
+      slips.push({ offset: alias.range?.[0] ?? 0, message: "A value that begins with * needs quotes around it." });
+    },
+    // YAML would drop the ! of `! grep TODO`, and the check would mean its opposite.
+    Scalar(_, { tag, range }): void {
+      if (!tag?.startsWith("!")) return;
+      slips.push({ offset: range?.[0] ?? 0, message: "A value that begins with ! needs quotes around it." });
     },
   });
-
-  if (flaws.length === 0) {
-    try {
-      const { data, error } = Settings.safeParse(document.toJS({ reviver: dropEmpty }) ?? {});
-      if (data) return { settings: data };
-      flaws.push(...error.issues.flatMap((issue) => explain(document, issue)));
-    } catch (error) {
-      // An alias that expands without end.
-      flaws.push({ offset: 0, message: error instanceof Error ? error.message : String(error) });
-    }
-  }
-  const lines = flaws
-    .slice(0, 20)
-    .map(({ offset, message }) => `${settingsPath}:${lineCounter.linePos(offset).line}: ${message}`);
-  return { problem: { code: "settings_invalid", detail: lines.join("\n") } };
+  return slips;
 }
 
 /** A key whose entries were all commented out is as good as absent. */
@@ -45,17 +82,17 @@ function dropEmpty(_key: unknown, value: unknown): unknown {
   return value ?? undefined;
 }
 
-function explain(document: Document, issue: z.core.$ZodIssue): Flaw[] {
-  if (issue.code !== "unrecognized_keys") {
-    return [
-      { offset: offsetOf(document, issue.path), message: `${issue.path.join(".") || "The file"}: ${issue.message}` },
-    ];
-  }
+function explain(document: Document, issue: z.core.$ZodIssue): Slip[] {
+  if (issue.code !== "unrecognized_keys") return [slipAt(document, issue)];
   const known = keysAt(Settings, issue.path);
   return issue.keys.map((key) => ({
     offset: offsetOf(document, [...issue.path, key]),
     message: `"${key}" is not a setting. Did you mean "${closest(key, known)}"?`,
   }));
+}
+
+function slipAt(document: Document, { path, message }: { path: PropertyKey[]; message: string }): Slip {
+  return { offset: offsetOf(document, path), message: `${path.join(".") || "The file"}: ${message}` };
 }
 
 /** Where the last key of the path is written, or else the nearest thing around it. */

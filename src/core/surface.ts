@@ -5,6 +5,8 @@ import type { Reaction } from "./state.ts";
 export interface Wording {
   template: string;
   values: object;
+  /** The repository's own words, for the place that the template keeps for them. */
+  own?: string;
 }
 
 interface Surfaces {

@@ -7,6 +7,8 @@ export interface Grant {
   target: string;
   attempt: string;
   model: string;
+  /** Unset, the agent chooses. */
+  effort?: string;
   /** Input tokens, cached ones included, plus output tokens. */
   tokenBudget: number;
 }

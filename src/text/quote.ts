@@ -49,9 +49,13 @@ export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
+export function isDeeplyNested(markdown: string): boolean {
+  return deepNesting.test(markdown);
+}
+
 /** Undefined if it cannot be made safe as Markdown. */
 function reprint(markdown: string): string | undefined {
-  if (deepNesting.test(markdown)) return undefined;
+  if (isDeeplyNested(markdown)) return undefined;
   try {
     const root = parseMarkdown(markdown);
     disarm(root);

@@ -2,6 +2,7 @@ import { Liquid } from "liquidjs";
 import type { Wording } from "../core/surface.ts";
 import { packaged } from "./packaged.ts";
 import { cut, quoteBlock, quoteCode, quoteLabel, quoteLine, quoteMarkdown, tail } from "./quote.ts";
+import { fillSlot } from "./slot.ts";
 
 const liquid = new Liquid({
   root: [packaged("templates"), packaged("prompts")],
@@ -19,6 +20,7 @@ liquid.registerFilter("line", quoteLine);
 liquid.registerFilter("block", quoteBlock);
 liquid.registerFilter("code", quoteCode);
 liquid.registerFilter("mermaid", quoteLabel);
+liquid.registerFilter("fill", fillSlot);
 liquid.registerFilter("cut", cut);
 liquid.registerFilter("tail", tail);
 liquid.registerFilter("more", more);
@@ -33,8 +35,8 @@ liquid.registerFilter("paths", (paths: string[]) => {
 liquid.registerFilter("number", (value: number) => value.toLocaleString("en"));
 
 /** Fills a file from `templates/` or `prompts/`. */
-export function render({ template, values }: Wording): string {
-  return liquid.renderFileSync(template, values).trim();
+export function render({ template, values, own }: Wording): string {
+  return liquid.renderFileSync(template, { ...values, own: own ?? null }).trim();
 }
 
 function more(count: number, shown: number): string {

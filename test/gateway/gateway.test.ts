@@ -177,3 +177,10 @@ test("a provider that is down costs nothing", async ({ grants, model }) => {
   expect((await ask()).status).toBe(502);
   expect(await used()).toEqual({ input: 0, cached: 0, output: 0 });
 });
+
+test("the gateway fixes the effort", async ({ grants, model }) => {
+  model.script(say("Hi"));
+  const { ask } = await connect(grants, providerOf(model), { effort: "low" });
+  await (await ask({ reasoning: { effort: "xhigh" } })).text();
+  expect(model.request(1).body.reasoning).toEqual({ effort: "low" });
+});

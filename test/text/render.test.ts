@@ -16,7 +16,7 @@ function bodyOf({ target }: Story, key: string) {
 function pullRequestBody(text: string) {
   const completion = { changed: [], proof: Array(100).fill(text), remaining: [] };
   const story = running().ends(finished("approved", { summary: text, completion }));
-  return bodyOf(story.branchIs({ head: "landed", done: { 7: "landed" } }), "pull-request");
+  return bodyOf(story.branchIs({ head: "landed", done: { 7: "landed" }, landed: [story.attempt] }), "pull-request");
 }
 
 function blockedComment(summary: string) {

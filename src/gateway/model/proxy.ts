@@ -29,7 +29,8 @@ export async function proxyModel(context: Context, grant: Grant, parts: ProxyPar
 
   // A cap above a model's own is an error on some servers, so it is sent only when it binds.
   const cap = reservation.output < longestOutput ? reservation.output : undefined;
-  const body = { ...request, model: grant.model, store: false, max_output_tokens: cap };
+  const reasoning = request.reasoning && { ...request.reasoning, effort: grant.effort ?? request.reasoning.effort };
+  const body = { ...request, reasoning, model: grant.model, store: false, max_output_tokens: cap };
   const estimate = { ...noUsage, input: demand.input };
   const { signal } = context.req.raw;
 

@@ -1,0 +1,24 @@
+import { type Effort, efforts } from "../core/model.ts";
+import { Fault } from "../core/problem.ts";
+import { type Settings, settingsPath } from "../core/settings.ts";
+import type { Config } from "./config.ts";
+
+/** What a repository's attempts run with. It may choose only within what the admin allows. */
+export function chooseModel(config: Config, settings: Settings): { model: string; effort: Effort } {
+  const { FACTORY_MODEL, FACTORY_OTHER_MODELS, FACTORY_EFFORT, FACTORY_MAX_EFFORT = FACTORY_EFFORT } = config;
+  const { model = FACTORY_MODEL, effort = FACTORY_EFFORT } = settings;
+  const cap = Math.max(efforts.indexOf(FACTORY_EFFORT), efforts.indexOf(FACTORY_MAX_EFFORT));
+  const refusals = [
+    refusalOf("model", model, [FACTORY_MODEL, ...FACTORY_OTHER_MODELS], "FACTORY_OTHER_MODELS"),
+    refusalOf("effort", effort, efforts.slice(0, cap + 1), "FACTORY_MAX_EFFORT"),
+  ].flat();
+  if (refusals.length > 0) throw new Fault("settings_invalid", refusals.join("\n"));
+  return { model, effort };
+}
+
+function refusalOf(key: string, value: string, allowed: string[], variable: string): string[] {
+  if (allowed.includes(value)) return [];
+  return [
+    `${settingsPath}: ${key}: "${value}" is not allowed here. Choose from ${allowed.join(", ")}, or ask the admin to change ${variable}.`,
+  ];
+}
