@@ -71,6 +71,43 @@ program
     await exit((await doctor(await configure(), teardown)) ? 0 : 1);
   });
 
+program
+  .command("run")
+  .description("ask the running Factory to work on issues, and follow them until each is at rest")
+  .argument("<name>", "owner/repo for every labelled issue that has not run, or one issue: owner/repo#N or its URL")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  factory run acme/shop       leaves alone what was stopped, and only follows what runs
+  factory run acme/shop#12    does what /factory run does, so it restarts a stopped run
+  factory run https://github.com/acme/shop/issues/12
+
+It exits 1 if a target is held, stopped or refused, else 2 if one waits for a
+person or a blocker, else 0. Ctrl-C leaves the runs going.`,
+  )
+  .action(async (name: string) => {
+    const { run: runTargets } = await import("./run/run.ts");
+    await exit(await runTargets(await configure(), name, teardown));
+  });
+
+program
+  .command("check")
+  .description("try a repository's setup and checks on its base, with no model")
+  .argument("<name>", "owner/repo, or its URL")
+  .addHelpText(
+    "after",
+    `
+Example:
+  factory check acme/shop
+
+It exits 0 if they pass, 1 if one fails, and 2 if there are no checks.`,
+  )
+  .action(async (name: string) => {
+    const { check } = await import("./check.ts");
+    await exit(await check(await configure(), name, teardown));
+  });
+
 const computers = program.command("computers").description("inspect and remove computers");
 
 computers

@@ -51,16 +51,22 @@ export async function startRedis(folder: string): Promise<EmbeddedRedis> {
   }
   redis.stdout.resume();
 
-  // A socket's path may hold about 100 bytes. Through the open folder it is short, wherever the folder is.
-  const handle = await open(folder);
+  const { url, close } = await openSocket(folder);
   return {
-    url: `/proc/${process.pid}/fd/${handle.fd}/${socket}`,
+    url,
     async stop(): Promise<void> {
       redis.kill();
       await redis;
-      await handle.close();
+      await close();
     },
   };
+}
+
+/** The way to the Redis in `folder`, whichever process started it. The URL works until it is closed. */
+export async function openSocket(folder: string): Promise<{ url: string; close(): Promise<void> }> {
+  // A socket's path may hold about 100 bytes. Through the open folder it is short, wherever the folder is.
+  const handle = await open(folder);
+  return { url: `/proc/${process.pid}/fd/${handle.fd}/${socket}`, close: () => handle.close() };
 }
 
 async function readStartup(output: Readable): Promise<{ ready: boolean; log: string[] }> {

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { Argument, Command } from "commander";
 import { Teardown } from "../../cli/teardown.ts";
 import { launch, showTrouble } from "../../playground/factory-process.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
@@ -8,22 +9,36 @@ import { startRedis } from "../../src/ledger/embedded-redis.ts";
 import { bareCodex } from "./bare-codex.ts";
 import { commands } from "./commands.ts";
 import { delivery } from "./delivery.ts";
-import type { Sample } from "./measurement.ts";
+import { graph } from "./graph.ts";
+import type { Measurement, Sample } from "./measurement.ts";
 import { report } from "./report.ts";
 
-const measurements = [bareCodex, delivery, commands];
+const repeated: Record<string, Measurement> = { delivery, commands };
+const names = [...Object.keys(repeated), "graph"];
 /** Odd, so that a median is a time that was measured. */
 const rounds = 15;
 const writes = 100_000;
 
 /** Every measurement once. Taking turns, they share whatever else the machine is doing. */
-async function round(scenery: Scenery): Promise<Sample> {
+async function round(scenery: Scenery, measurements: Measurement[]): Promise<Sample> {
   const sample: Sample = {};
   for (const { take } of measurements) Object.assign(sample, await take(scenery));
   return sample;
 }
 
-async function bench(teardown: Teardown): Promise<void> {
+async function inRounds(scenery: Scenery, measurements: Measurement[]): Promise<string> {
+  console.log(`\nOne cold round, which caches the repository, then ${rounds} warm ones.`);
+  const cold = await round(scenery, measurements);
+  const warm: Sample[] = [];
+  while (warm.length < rounds) warm.push(await round(scenery, measurements));
+  return report(
+    measurements.flatMap(({ figures }) => figures),
+    cold,
+    warm,
+  );
+}
+
+async function bench(chosen: string[], teardown: Teardown): Promise<void> {
   const scenery = await buildScenery(teardown, { writesPerMinute: writes, writesPerHour: writes });
   const { folder, github, model } = scenery;
   const redis = await startRedis(join(folder, "redis"));
@@ -39,18 +54,21 @@ async function bench(teardown: Teardown): Promise<void> {
   await untilDiscovered(scenery);
 
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}.`);
-  console.log(`One cold round, which caches the repository, then ${rounds} warm ones.`);
   console.log("The server and the worker are separate processes.");
-  console.log("GitHub and the model are stand-ins. The write limits of GitHub and of Factory are raised.\n");
+  console.log("GitHub and the model are stand-ins. The write limits of GitHub and of Factory are raised.");
 
-  const cold = await round(scenery);
-  const warm: Sample[] = [];
-  while (warm.length < rounds) warm.push(await round(scenery));
+  const measurements = chosen.flatMap((name) => repeated[name] ?? []);
+  if (measurements.length > 0) console.log(`\n${await inRounds(scenery, [bareCodex, ...measurements])}`);
+  if (chosen.includes("graph")) console.log(`\n${await graph(scenery)}`);
   if (model.unscripted.length > 0) throw new Error("The model was asked after an abort, or after its last answer.");
-  const figures = measurements.flatMap((measurement) => measurement.figures);
-  console.log(report(figures, cold, warm));
 }
 
+const { args } = new Command("npm run bench --")
+  .addArgument(new Argument("[names...]", "the measurements to take, or else all").choices(names))
+  .parse();
 const teardown = new Teardown();
 process.on("SIGINT", () => teardown.run().then(() => process.exit(130)));
-await bench(teardown).finally(() => teardown.run());
+await bench(
+  names.filter((name) => args.length === 0 || args.includes(name)),
+  teardown,
+).finally(() => teardown.run());

@@ -22,6 +22,10 @@ function verdict(target: Figure["target"], ms: number, ratio: number): string {
   if (!target) return "";
   const [goal, met] =
     "ms" in target ? [`${target.ms} ms`, ms <= target.ms] : [`${target.times} ×`, ratio <= target.times];
+  return judge(goal, met);
+}
+
+export function judge(goal: string, met: boolean): string {
   return `${goal}: ${met ? "met" : "MISSED"}`;
 }
 
@@ -33,7 +37,7 @@ function median(times: number[]): number {
   return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? Number.NaN;
 }
 
-function table([head = [], ...body]: string[][]): string {
+export function table([head = [], ...body]: string[][]): string {
   const widths = head.map((_, column) => Math.max(...[head, ...body].map((row) => row[column]?.length ?? 0)));
   const line = (row: string[]): string =>
     `| ${widths.map((width, column) => row[column]?.padEnd(width)).join(" | ")} |`;
