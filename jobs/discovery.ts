@@ -1,4 +1,5 @@
 import { branchOf } from "../src/core/address.ts";
+import { isBeyond, readNamed } from "../src/github/blockers.ts";
 import { readHeads } from "../src/github/heads.ts";
 import {
   ensureLabels,
@@ -37,6 +38,8 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
       if (repository.changed) await followIssues(services, repository, since);
     }
     await repositories.markSwept(installationId, began - overlapMs);
+    const heard = new Set(open.map(({ repository }) => repository.toLowerCase()));
+    await each(open, (repository) => followFarBlockers(services, repository, heard));
     await each(open, label);
     return installed;
   }
@@ -115,4 +118,18 @@ async function followIssues(services: Services, repository: Installed, since: nu
   for (const { number, ...comment } of await listNewComments(services.github, repository, since)) {
     await hintCommand(services, { ...from, number }, comment);
   }
+}
+
+/** A public repository that lacks the App sends no webhooks, so the open blockers there are asked about. */
+async function followFarBlockers(services: Services, here: Installed, heard: Set<string>): Promise<void> {
+  const running = await runningIn(services, here.repositoryId);
+  const far = running
+    .flatMap(({ blockers }) => Object.entries(blockers))
+    .flatMap(([ref, state]) => (state === "open" && isBeyond(heard, ref) ? [ref] : []));
+  const octokit = await services.github.installation(here.installationId);
+  const closed = (await readNamed(octokit, here.repository, [...new Set(far)])).filter(({ state }) => state !== "open");
+  await lookAgain(
+    services,
+    running.filter(({ blockers }) => closed.some(({ ref }) => blockers[ref] === "open")),
+  );
 }

@@ -20,6 +20,8 @@ export interface Blocker {
 /** Anyone can write a long list into an issue. Those past this many count as unknown. */
 const mostLookedUp = 300;
 
+const hiddenOwner = "private";
+
 const largestNumber = 2 ** 31 - 1;
 
 const Issue = z.object({ state: z.enum(["OPEN", "CLOSED"]), stateReason: z.string().nullable() });
@@ -40,7 +42,7 @@ export function stateOf({ state, stateReason }: z.infer<typeof Issue>): IssueSta
 export function refOf(home: Home, { number, repository }: Link): Ref {
   if (repository.databaseId === home.repositoryId) return refTo(number);
   const hidden = repository.isPrivate && !home.isPrivate;
-  return `${hidden ? `private/${repository.databaseId}` : repository.nameWithOwner.toLowerCase()}#${number}`;
+  return `${hidden ? `${hiddenOwner}/${repository.databaseId}` : repository.nameWithOwner.toLowerCase()}#${number}`;
 }
 
 /** A native link comes with its state. One that is only named is looked up, and nothing but its state is read. */
@@ -57,12 +59,23 @@ export async function readOutsideBlockers(
   }));
   const own = new Set(inside.map(refTo));
   const wanted = [...new Set(named)].filter((ref) => !own.has(ref) && !linked.some((link) => link.ref === ref));
-  const possible = wanted.filter((ref) => numberIn(ref) <= largestNumber).slice(0, mostLookedUp);
-  const found = await Promise.all(hundreds(possible).map((refs) => lookUp(octokit, home, refs)));
-  return [...linked.filter(({ ref }) => !own.has(ref)), ...found.flat()].sort((a, b) => (a.ref < b.ref ? -1 : 1));
+  const found = await readNamed(octokit, home.repository, wanted);
+  return [...linked.filter(({ ref }) => !own.has(ref)), ...found].sort((a, b) => (a.ref < b.ref ? -1 : 1));
 }
 
-async function lookUp(octokit: Octokit, home: Home, refs: Ref[]): Promise<Blocker[]> {
+/** `home` is the repository that a bare `#4` is in, as `owner/name`. */
+export async function readNamed(octokit: Octokit, home: string, refs: Ref[]): Promise<Blocker[]> {
+  const possible = refs.filter((ref) => numberIn(ref) <= largestNumber).slice(0, mostLookedUp);
+  return (await Promise.all(hundreds(possible).map((lot) => lookUp(octokit, home, lot)))).flat();
+}
+
+/** Whether a blocker is in a repository that is not among these, given as `owner/name` in lower case. */
+export function isBeyond(repositories: Set<string>, ref: Ref): boolean {
+  const [repository = ""] = ref.split("#");
+  return repository !== "" && !repository.startsWith(`${hiddenOwner}/`) && !repositories.has(repository);
+}
+
+async function lookUp(octokit: Octokit, home: string, refs: Ref[]): Promise<Blocker[]> {
   const parameters = refs.map((_, at) => `$owner${at}: String!, $name${at}: String!, $number${at}: Int!`);
   const fields = refs.map(
     (_, at) => `at${at}: repository(owner: $owner${at}, name: $name${at}) {
@@ -72,7 +85,7 @@ async function lookUp(octokit: Octokit, home: Home, refs: Ref[]): Promise<Blocke
   const query = `query Blockers(${parameters.join(", ")}) { ${fields.join("\n")} }
     fragment State on IssueOrPullRequest { ... on Issue { state stateReason } ... on PullRequest { pullState: state } }`;
   const variables = refs.flatMap((ref, at) => {
-    const { owner, repo } = ownerAndRepo(ref.split("#")[0] || home.repository);
+    const { owner, repo } = ownerAndRepo(ref.split("#")[0] || home);
     return Object.entries({ [`owner${at}`]: owner, [`name${at}`]: repo, [`number${at}`]: numberIn(ref) });
   });
 

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { Settings } from "../../src/core/settings.ts";
 import {
   askAgain,
   assign,
   close,
+  type Deed,
   delegate,
   issueHas,
   label,
@@ -81,4 +83,43 @@ test("a repository with no commit stops the run before any attempt", () => {
   const story = new Story().sees(repositoryHas({ base: undefined }), ...delegate);
   expect(story.target.run).toMatchObject({ status: "stopped", problem: { code: "repository_empty" } });
   expect(story.due).toEqual(["mirror"]);
+});
+
+function settingsAre(settings: object) {
+  return repositoryHas({ settings: { settings: Settings.parse(settings) } });
+}
+
+function labelAs(by: typeof maintainer): Deed {
+  return (before, at) => {
+    const snapshot = label(by)(before, at);
+    const events = snapshot.issue.events.map((event) => ({ actor: { id: by.id, login: by.login }, ...event }));
+    return issueHas({ events })(snapshot, at);
+  };
+}
+
+const robot = settingsAre({ labels: { agent: "robot" } });
+const unassigned = settingsAre({ implementUnassigned: true });
+
+test.each([
+  ["the label that the settings name", [robot, label(maintainer, "Robot"), assign()], "maintainer"],
+  ["the usual label, where the settings name another", [robot, ...delegate], undefined],
+  ["a writer's label alone, where that is allowed", [unassigned, labelAs(teammate)], "teammate"],
+  ["a writer's label alone, where it is not", [labelAs(teammate)], undefined],
+  ["an outsider's label alone", [unassigned, labelAs(outsider)], undefined],
+  ["a label on another's issue", [unassigned, assign(), labelAs(teammate)], "maintainer"],
+  ["a label on an outsider's issue", [unassigned, assign(outsider), labelAs(teammate)], undefined],
+])("who operates after %s", (_, deeds, login) => {
+  const started = new Story().sees(...deeds).receipts.find(({ type }) => type === "run.started");
+  expect(started?.operator.login).toBe(login);
+});
+
+test("an unassigned run goes on until an outsider makes the issue someone else's", () => {
+  const story = new Story().sees(unassigned, labelAs(teammate)).sees();
+  expect(story.target.run.status).toBe("running");
+  expect(story.sees(assign(outsider, outsider)).target.run).toMatchObject({ problem: { code: "operator_changed" } });
+});
+
+test("a base branch that does not exist is named", () => {
+  const story = new Story().sees(settingsAre({ base: "next" }), repositoryHas({ base: undefined }), ...delegate);
+  expect(story.target.run).toMatchObject({ status: "stopped", problem: { code: "base_missing", detail: "next" } });
 });

@@ -72,6 +72,19 @@ test("blockers elsewhere are read and followed, by webhook and by sweep", async 
   expect(await blockers()).toMatchObject({ "acme/parts#2": "not planned" });
 });
 
+test("the sweep follows a blocker in a public repository that sends no webhooks", async ({ world }) => {
+  const { maintainer, github } = world;
+  const there = maintainer.in((await github.createRepository("upstream", { installed: false, private: false })).repo);
+  const far = await there.opens({ title: "Release" });
+  const { target } = await waitingTarget(world, { body: "Blocked by #1, acme/upstream#1" });
+  await there.closes(far);
+  // Nothing in the target's own repository is news to this sweep.
+  await world.redis.hset("factory:swept", github.installationId, Date.now() + 60_000);
+  await world.sweep();
+
+  expect((await facts(world, target, "blockers.read")).at(-1).blockers["acme/upstream#1"]).toBe("completed");
+});
+
 test("a public repository is not told the name of a private one that an issue is linked to", async ({ world }) => {
   const { maintainer, github } = world;
   github.repository.private = false;
@@ -244,5 +257,17 @@ test("Re-run checks the head again for a writer, and for nobody else", async ({ 
   await world.teammate.reruns(github.repository.checkRuns[0]);
   await world.settle();
   expect(await facts(world, target, "check.rerequested")).toHaveLength(1);
+
+  for (const id of [github.app.id + 1, github.app.id]) {
+    github.deliveries.send("check_suite", {
+      action: "rerequested",
+      check_suite: { head_sha: github.repository.checkRuns[0].sha, app: { id } },
+      repository: { id: github.repository.id, node_id: "R" },
+      installation: { id: github.installationId },
+      sender: { login: "teammate" },
+    });
+    await world.settle();
+  }
+  expect(await facts(world, target, "check.rerequested")).toHaveLength(2);
   expect(model.requests).toHaveLength(2);
 });
