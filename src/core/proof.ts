@@ -41,9 +41,13 @@ export function markInherited(results: CommandResult[], onBase: CommandResult[])
   });
 }
 
+/** What the tails share. A comment cuts a longer log at its end, which is where the error is. */
+const logRoom = 8000;
+
 /** The commands that ended this way, each with the end of its output. */
 export function logOf({ results, refusedHosts }: Trial, wanted: "failed" | "inherited"): string {
-  const logs = results.filter(({ status }) => status === wanted).map(({ command, tail }) => `$ ${command}\n${tail}`);
+  const ended = results.filter(({ status }) => status === wanted);
+  const logs = ended.map(({ command, tail }) => `$ ${command}\n${tail.slice(-Math.ceil(logRoom / ended.length))}`);
   const refused = refusedHosts.length > 0 ? [`The network refused these hosts: ${refusedHosts.join(" ")}`] : [];
   return [...logs, ...refused].join("\n\n");
 }

@@ -2,40 +2,52 @@
 export const filesTooLarge = 90;
 
 /**
- * Runs in the workspace, and leaves `tree` and `patch` in `$OUT`. It works in a repository of its own, on the
+ * Lists the paths that differ from `$BASE`, in `$gone` and `$changed`. It works in a repository of its own, on the
  * computer's read-only objects, so nothing that the agent did to `.git` or to its home can matter.
  */
-export const collectScript = `
+const survey = `
 set -euo pipefail
 export GIT_DIR=$OUT/git GIT_WORK_TREE=$PWD HOME=$OUT XDG_CONFIG_HOME=$OUT GIT_CONFIG_NOSYSTEM=1 LC_ALL=C
 trap 'rm -rf "$GIT_DIR"' EXIT
 mkdir -p "$GIT_DIR/info"
 git init --quiet --template=
 echo "$OBJECTS" > "$GIT_DIR/objects/info/alternates"
-list=$GIT_DIR/list gone=$GIT_DIR/gone nested=$GIT_DIR/nested placeholders=$GIT_DIR/placeholders
+[ ! -f "$SETUP/folders" ] || cp "$SETUP/folders" "$GIT_DIR/info/exclude"
+changed=$GIT_DIR/changed gone=$GIT_DIR/gone list=$GIT_DIR/list nested=$GIT_DIR/nested
 
 unstage() {
   [ -s "$1" ] || return 0
   git update-index --force-remove -z --stdin < "$1"
 }
 
-stage_list() {
-  [ -s "$list" ] || return 0
-  bytes=$(du --summarize --total --bytes --files0-from="$list" | tail -n 1 | cut -f 1)
-  [ "$bytes" -le "$MAX_FILE_BYTES" ] || exit ${filesTooLarge}
-  git update-index --add --remove --replace -z --stdin < "$list"
+# Takes the entries of the second list out of the first.
+subtract() {
+  comm -z -23 <(sort -z "$1") <(sort -z "$2") > "$list"
+  mv "$list" "$1"
 }
+
+# Prints the mode, hash and path of each file in a list, and stores none of them.
+fingerprints() (
+  export GIT_INDEX_FILE=$GIT_DIR/fingerprints
+  git update-index --add --info-only -z --stdin < "$1"
+  git ls-files -z --stage | sort -z
+)
 
 # A file with the base's very bytes is unchanged, whatever .gitattributes would make of it.
 echo '* -text -ident !working-tree-encoding' > "$GIT_DIR/info/attributes"
 git read-tree "$BASE"
 git update-index -q --ignore-submodules --refresh
 git diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty > "$gone"
-git diff-files -z --name-only --diff-filter=d --ignore-submodules=all > "$list"
+git diff-files -z --name-only --diff-filter=d --ignore-submodules=all > "$changed"
+
+# A file that has become a nested repository is listed as changed.
+while IFS= read -rd '' path; do
+  if [ -d "$path" ] && [ ! -L "$path" ]; then printf '%s\\0' "$path" >> "$gone"; fi
+done < "$changed"
+[ ! -s "$gone" ] || subtract "$changed" "$gone"
 
 echo '* !diff' > "$GIT_DIR/info/attributes"
 unstage "$gone"
-stage_list
 
 # Git lists a nested repository as "folder/", and looks inside only once the index has a path there.
 while true; do
@@ -43,10 +55,44 @@ while true; do
   sed -zn 's|/$|/.factory-placeholder|p' "$list" > "$nested"
   [ -s "$nested" ] || break
   xargs -0 -n 1 git update-index --add --cacheinfo 100644 "$BASE" < "$nested"
-  cat "$nested" >> "$placeholders"
 done
-unstage "$placeholders"
-stage_list
+cat "$list" >> "$changed"
+`;
+
+/** Before setup: notes the paths of the task's work so far, which stay the agent's whatever setup does to them. */
+export const noteWorkScript = `${survey}
+mkdir -p "$SETUP"
+cat "$gone" "$changed" > "$SETUP/work"
+`;
+
+/** After setup: notes what it left. Installed packages are noted by their folder, so that later installs stay out too. */
+export const noteLeftoversScript = `${survey}
+mkdir -p "$SETUP"
+touch "$SETUP/work"
+subtract "$gone" "$SETUP/work"
+subtract "$changed" "$SETUP/work"
+packages='/(node_modules|\\.?venv|__pycache__)/'
+sed -z 's|^|/|' "$changed" | sed -zEn "s#($packages).*#\\1#p" | sort -zu | sed -z 's/[][*?\\\\]/\\\\&/g' | tr '\\n\\0' '?\\n' > "$SETUP/folders"
+sed -zEi "\\#(^|/)\${packages#/}#d" "$changed"
+cp "$gone" "$SETUP/gone"
+fingerprints "$changed" > "$SETUP/files"
+`;
+
+/** Leaves `tree` and `patch` in `$OUT`. What is still as setup left it is left out. */
+export const collectScript = `${survey}
+if [ -s "$SETUP/gone" ]; then subtract "$gone" "$SETUP/gone"; fi
+if [ -s "$SETUP/files" ]; then
+  fingerprints "$changed" | comm -z -23 - "$SETUP/files" | cut -z -f 2- > "$list"
+  mv "$list" "$changed"
+fi
+
+git read-tree "$BASE"
+unstage "$gone"
+if [ -s "$changed" ]; then
+  bytes=$(du --summarize --total --bytes --files0-from="$changed" | tail -n 1 | cut -f 1)
+  [ "$bytes" -le "$MAX_FILE_BYTES" ] || exit ${filesTooLarge}
+  git update-index --add --remove --replace -z --stdin < "$changed"
+fi
 
 tree=$(git write-tree)
 printf %s "$tree" > "$OUT/tree"

@@ -3,20 +3,14 @@ import { type Computer, places } from "../computers/computer.ts";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { candidateLimits, filesOverLimit, limitPatchBytes } from "../git/limits.ts";
-import { collectScript, filesTooLarge } from "./collect-script.ts";
+import { collectScript, filesTooLarge, noteLeftoversScript, noteWorkScript } from "./collect-script.ts";
 
 const timeoutMs = 5 * 60_000;
 const hashLength = 40;
 
 /** Whatever the work tree holds, as a change to `base`. It alters nothing there, so it can be repeated. */
 export async function collect(computer: Computer, base: string): Promise<Candidate> {
-  const out = `/tmp/factory-candidate-${randomUUID()}`;
-  const env = { BASE: base, OUT: out, OBJECTS: places.objects, MAX_FILE_BYTES: `${candidateLimits.expandedBytes}` };
-  const { code, output } = await computer.run(collectScript, { env, timeoutMs });
-  if (code === null) throw new Error(`Collecting the change was killed or timed out: ${output}`);
-  if (code === filesTooLarge) throw filesOverLimit();
-  if (code !== 0) throw new Fault("candidate_unreadable", output.slice(-2000).trim());
-
+  const out = await survey(computer, base, collectScript);
   const [tree, patch] = await Promise.all([
     computer.read(`${out}/tree`, hashLength),
     computer.read(`${out}/patch`, candidateLimits.patchBytes + 1),
@@ -24,4 +18,30 @@ export async function collect(computer: Computer, base: string): Promise<Candida
   if (!tree || !patch) throw new Error("The collected change was removed before it could be read");
   limitPatchBytes(patch.length);
   return { base, tree: new TextDecoder().decode(tree), patch };
+}
+
+/** Before setup, in a work tree that already holds some of the task's work. */
+export async function noteWork(computer: Computer, base: string): Promise<void> {
+  await survey(computer, base, noteWorkScript);
+}
+
+/** After setup, so that `collect` leaves out what it did. */
+export async function noteLeftovers(computer: Computer, base: string): Promise<void> {
+  await survey(computer, base, noteLeftoversScript);
+}
+
+/** Gives the folder that the script wrote to. */
+async function survey(computer: Computer, base: string, script: string): Promise<string> {
+  const env = {
+    BASE: base,
+    OUT: `/tmp/factory-candidate-${randomUUID()}`,
+    SETUP: `${places.home}/.factory-setup`,
+    OBJECTS: places.objects,
+    MAX_FILE_BYTES: `${candidateLimits.expandedBytes}`,
+  };
+  const { code, output } = await computer.run(script, { env, timeoutMs });
+  if (code === null) throw new Error(`Collecting the change was killed or timed out: ${output}`);
+  if (code === filesTooLarge) throw filesOverLimit();
+  if (code !== 0) throw new Fault("candidate_unreadable", output.slice(-2000).trim());
+  return env.OUT;
 }

@@ -1,49 +1,90 @@
 import { earlierPatchPath, type Footing } from "../agents/packet.ts";
-import type { Computer } from "../computers/computer.ts";
-import { branchOf } from "../core/address.ts";
-import { allowedHosts } from "../core/egress.ts";
+import type { Computer, ComputerSpec } from "../computers/computer.ts";
+import { Fault } from "../core/problem.ts";
+import { logOf, type Trial, verdictOf } from "../core/proof.ts";
+import type { Recipe } from "../core/recipe.ts";
 import type { Attempt, Target } from "../core/state.ts";
+import { noteLeftovers, noteWork } from "./collect.ts";
+import { specOf } from "./computer-spec.ts";
+import { readRecipe } from "./read-recipe.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
+import { runRecipe, tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
 
-export interface Workplace {
+interface Furnished {
   computer: Computer;
-  /** The commit that the attempt is frozen on. */
-  base: string;
   footing: Footing;
 }
 
-/** A computer with the task's work so far. If an earlier worker left this attempt's computer, it is that one. */
-export async function prepare(services: Services, target: Target, attempt: Attempt): Promise<Workplace> {
-  const { computers, artifacts } = services;
-  const { place } = target;
+export interface Workplace extends Furnished {
+  /** The commit that the attempt is frozen on. */
+  base: string;
+  recipe: Recipe;
+  /** Set if the work so far has broken setup, which is then the agent's to mend. */
+  setupLog?: string;
+}
+
+/**
+ * A computer with the task's work so far, after the repository's setup.
+ * If an earlier worker left this attempt's computer, it is that one.
+ */
+export async function prepare(
+  services: Services,
+  target: Target,
+  attempt: Attempt,
+  signal: AbortSignal,
+): Promise<Workplace> {
+  const { computers } = services;
+  const { place, settings } = target;
+  const { head: base, baseHead } = await freezeHeads(services, target);
+  const recipe = await readRecipe(repositoryOf(services, place), settings, baseHead);
   const left = attempt.base ? await computers.open(attempt.id) : undefined;
-  if (left && attempt.base) return { computer: left, base: attempt.base, footing: "earlier work" };
+  if (left && attempt.base) return { computer: left, base: attempt.base, footing: "earlier work", recipe };
 
-  const base = await freezeBase(services, target);
-  const checkout = repositoryOf(services, place).checkout(base, branchOf(place.number));
-  const computer = await computers.create({
-    name: attempt.id,
-    tags: { repository: `${place.repositoryId}`, issue: `${place.number}`, agent: attempt.agent },
-    checkout,
-    allowedHosts: allowedHosts(target.settings),
-  });
+  const specAt = (commit: string): ComputerSpec =>
+    specOf(services, target, { name: attempt.id, commit, agent: attempt.agent });
+  const { computer, footing } = await furnish(services, specAt(base), attempt);
+  if (recipe.setup.length === 0) return { computer, footing, base, recipe };
 
+  const setup = { ...recipe, checks: [] };
+  const conditions = { minutes: settings.limits.checkMinutes, signal };
+  if (footing !== "clean") await noteWork(computer, base);
+  const trial = await runRecipe(computer, setup, conditions);
+  if (verdictOf(trial) !== "failed") {
+    await noteLeftovers(computer, base);
+    return { computer, footing, base, recipe };
+  }
+
+  // Trying the base takes this computer's place, since the attempt has one slot.
+  const untouched = base === baseHead && footing === "clean";
+  refuseFailure(untouched ? trial : await tryRecipe(computers, specAt(baseHead), setup, conditions));
+  return { ...(await furnish(services, specAt(base), attempt)), base, recipe, setupLog: logOf(trial, "failed") };
+}
+
+function refuseFailure(onBase: Trial): void {
+  if (verdictOf(onBase) === "failed") throw new Fault("setup_failed", logOf(onBase, "failed"));
+}
+
+async function furnish({ computers, artifacts }: Services, spec: ComputerSpec, attempt: Attempt): Promise<Furnished> {
+  const computer = await computers.create(spec);
   const patch = attempt.after ? await artifacts.load(attempt.after, patchName) : undefined;
-  if (!patch?.length) return { computer, base, footing: "clean" };
+  if (!patch?.length) return { computer, footing: "clean" };
   await computer.write({ [earlierPatchPath]: patch });
   const { code } = await computer.run(
     `git apply --3way --whitespace=nowarn ${earlierPatchPath} && git reset --quiet -N`,
   );
-  return { computer, base, footing: code === 0 ? "earlier work" : "conflicts" };
+  return { computer, footing: code === 0 ? "earlier work" : "conflicts" };
 }
 
-/** The head that the last snapshot saw, if the cache has it. Otherwise the one that a fetch brings. */
-async function freezeBase(services: Services, { id, place, base, branch }: Target): Promise<string> {
+/** The heads that the last snapshot saw, if the cache has them. Otherwise those that a fetch brings. */
+async function freezeHeads(services: Services, target: Target): Promise<{ head: string; baseHead: string }> {
+  const { id, place, base, branch } = target;
   if (!base) throw new Error(`Target ${id} has an attempt but no base`);
-  const seen = branch.head ?? base.head;
-  if (await repositoryOf(services, place).has(seen)) return seen;
+  const seen = { head: branch.head ?? base.head, baseHead: base.head };
+  const repository = repositoryOf(services, place);
+  const cached = await Promise.all([...new Set(Object.values(seen))].map((commit) => repository.has(commit)));
+  if (cached.every(Boolean)) return seen;
   const read = await readBranch(services, place, base.branch);
-  return read.branch.head ?? read.baseHead;
+  return { head: read.branch.head ?? read.baseHead, baseHead: read.baseHead };
 }

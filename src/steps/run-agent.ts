@@ -1,14 +1,17 @@
 import { buildPacket, promptName, resultSchema } from "../agents/packet.ts";
 import { lacksModelKey } from "../config/config.ts";
+import { chooseModel } from "../config/model.ts";
 import { limits } from "../core/limits.ts";
 import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
+import { render } from "../text/render.ts";
 import { attend } from "./attend.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
 import { Transcript } from "./transcript.ts";
+import { untilStopped } from "./until-stopped.ts";
 
 /** One conversation, from an empty computer to its ending. It leaves the computer with its files and no process. */
 export async function runAgent(
@@ -24,7 +27,16 @@ export async function runAgent(
     if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
     if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
     if (lacksModelKey(config)) throw new Fault("model_key_missing");
-    const workplace = await prepare(services, target, attempt);
+    // A choice that is not allowed is refused before it costs a computer.
+    chooseModel(config, target.settings);
+    const workplace = await untilStopped(
+      services,
+      target.id,
+      letGo,
+      (signal) => prepare(services, target, attempt, signal),
+      ({ attempts }) => !attempts[id]?.cancelled,
+    );
+    if (!workplace) return { kind: "aborted" };
     const started = await ledger.apply(target.id, {
       type: "attempt.start",
       attempt: id,
@@ -53,14 +65,16 @@ async function work(
   letGo: AbortSignal,
 ): Promise<Ending> {
   const { agent, artifacts, config, grants, log } = services;
-  const { FACTORY_MODEL: model, FACTORY_EFFORT: effort, FACTORY_ATTEMPT_TOKENS: tokenBudget } = config;
-  const { computer, footing } = workplace;
-  const { prompt, files } = buildPacket(target, attemptOf(target, attempt), footing);
+  const { model, effort } = chooseModel(config, target.settings);
+  const { computer, footing, recipe, setupLog = null } = workplace;
+  const { prompt: task, files } = buildPacket(target, attemptOf(target, attempt), footing);
+  const checks = render({ template: "checks-v1", values: { ...recipe, setupLog, newline: "\n" } });
+  const prompt = `${task}\n\n${checks}`.trimEnd();
   const transcript = new Transcript();
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
     const [token] = await Promise.all([
-      grants.issue({ target: target.id, attempt, model, tokenBudget }, leaseMs),
+      grants.issue({ target: target.id, attempt, model, effort, tokenBudget: config.FACTORY_ATTEMPT_TOKENS }, leaseMs),
       computer.write(files),
     ]);
     const brief = { prompt, resultSchema, model, effort, token, repository: target.place.repository };

@@ -13,7 +13,7 @@ export interface Conditions {
 type Command = Pick<CommandResult, "role" | "command">;
 
 /** Tails are kept in receipts, and a failure's goes into a prompt. */
-const bytesKept = { passed: 2000, failed: 12_000 };
+const bytesKept = { passed: 2000, failed: 8000 };
 const refusedHostsKept = 10;
 
 /** Test runners take this to mean that nobody is there to watch or to answer. */

@@ -3,15 +3,15 @@ import type { Services } from "./services.ts";
 
 /**
  * Runs `work` with a signal that also fires once it is not wanted: by default, when the target's run stops.
- * That is no failure, so it is not thrown.
+ * That is no failure, so it is not thrown, and there is no result.
  */
-export async function untilStopped(
+export async function untilStopped<T>(
   { ledger, signals, log }: Services,
   target: string,
   letGo: AbortSignal,
-  work: (signal: AbortSignal) => Promise<void>,
+  work: (signal: AbortSignal) => Promise<T>,
   isWanted: (target: Target) => boolean = ({ run }) => run.status === "running",
-): Promise<void> {
+): Promise<T | undefined> {
   const stopped = new AbortController();
   async function look(): Promise<void> {
     const now = await ledger.read(target);
@@ -20,9 +20,12 @@ export async function untilStopped(
 
   const endWatch = signals.watch(target, () => look().catch((err) => log.warn({ err, target })));
   try {
-    await work(AbortSignal.any([letGo, stopped.signal]));
+    // The stop may have come before the watch.
+    await look();
+    return await work(AbortSignal.any([letGo, stopped.signal]));
   } catch (error) {
     if (!stopped.signal.aborted) throw error;
+    return undefined;
   } finally {
     endWatch();
   }

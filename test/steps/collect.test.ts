@@ -3,7 +3,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
-import { collect } from "../../src/steps/collect.ts";
+import { collect, noteLeftovers, noteWork } from "../../src/steps/collect.ts";
 import { details, fault, makeOrigin } from "../git/origin.ts";
 
 /** Runs `work` as the agent would, in a computer on a repository that `script` made. */
@@ -137,4 +137,45 @@ test("a file that git cannot hold is named", async () => {
   await expect(collect(computer, base)).rejects.toMatchObject(
     fault("candidate_unreadable", expect.stringContaining("pipe")),
   );
+});
+
+test.for<[string, { earlier?: string; setup: string; agent: string }, string[]]>([
+  [
+    "what setup adds, changes and deletes stays out",
+    {
+      setup: "echo a > 'new lock'; ln -s . link; echo b >> kept; rm other; git init -q sub; touch sub/a",
+      agent: "touch mine",
+    },
+    ["A mine"],
+  ],
+  ["so does what it makes again", { setup: "echo a > made", agent: "rm made; echo a > made" }, []],
+  [
+    "the agent's edits to the same files and folders stay in",
+    {
+      setup: "mkdir out; touch out/a out/b; echo b >> kept; rm other",
+      agent: "echo mine > out/a; touch out/c; echo c >> kept; echo mine > other",
+    },
+    ["M kept", "M other", "A out/a", "A out/c"],
+  ],
+  [
+    "a folder of packages stays out, whatever is installed later",
+    {
+      setup: "mkdir -p node_modules/a 'app[1]/.venv'; touch node_modules/a/x 'app[1]/.venv/x'",
+      agent: "touch node_modules/y 'app[1]/.venv/y'; mkdir -p fixture/node_modules; touch fixture/node_modules/z",
+    },
+    ["A fixture/node_modules/z"],
+  ],
+  [
+    "the task's earlier work is not taken for setup's",
+    { earlier: "touch draft; echo b >> kept; rm other", setup: "touch made", agent: "true" },
+    ["A draft", "M kept", "D other"],
+  ],
+])("%s", async ([, { earlier = "true", setup, agent }, changes]) => {
+  const { computer, base, land } = await afterAgent("echo a > kept; echo a > other", earlier);
+  await noteWork(computer, base);
+  expect(await computer.run(`set -e; ${setup}`)).toMatchObject({ code: 0 });
+  await noteLeftovers(computer, base);
+  expect(await computer.run(`set -e; ${agent}`)).toMatchObject({ code: 0 });
+
+  expect(await land()).toEqual(changes);
 });

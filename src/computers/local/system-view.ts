@@ -15,6 +15,8 @@ export interface SystemView {
 
 const systemFolders = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
 const systemPath = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"];
+/** Where Go's installer puts it. */
+const toolPath = ["/usr/local/go/bin"];
 
 /** What programs need from /etc in order to run. None of it holds a credential. */
 const etcEntries = [
@@ -50,7 +52,7 @@ export function systemView(programs: readonly string[], hidden: readonly string[
       ...nodeMounts(),
       ...placed.flatMap(({ source, target }) => ["--ro-bind", source, target]),
     ],
-    path: [...placed.map(({ target }) => target), `${inside.node}/bin`, ...systemPath].join(":"),
+    path: [...placed.map(({ target }) => target), `${inside.node}/bin`, ...systemPath, ...toolPath].join(":"),
   };
 }
 

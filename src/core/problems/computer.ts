@@ -1,6 +1,12 @@
 import type { Catalogue } from "./explanation.ts";
 
 export const computerProblems = {
+  setup_failed: {
+    cause: "The repository's setup fails on the base branch, so no agent was started.",
+    fix:
+      "Mend it there, or set `setup` in `.github/factory.yml`, then start the run again. " +
+      "If a program is missing, ask the admin to add it to the computers.",
+  },
   computer_needs_linux: {
     cause: "The local computer isolates the agent with bubblewrap, which only Linux has.",
     fix: "Run Factory on Linux, or in a Linux virtual machine.",
