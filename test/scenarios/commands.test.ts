@@ -130,7 +130,7 @@ test("help, a typo and a refusal each get a reply, and a quoted command gets not
   expect(github.comments(issue)).toEqual([
     expect.stringContaining("`/factory steer <text>`"),
     expect.stringContaining('Did you mean "/factory steer"?'),
-    expect.stringContaining("lacks the `ready-for-agent` label"),
+    expect.stringContaining("lacks the label"),
   ]);
   expect(comments.map(github.reactions)).toEqual([["eyes"], ["confused"], ["eyes"], []]);
 });
