@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { approve, run, until, write } from "../../playground/model/steps.ts";
@@ -165,4 +165,24 @@ test("candidates that wait together are checked together, and split when that fa
   expect(await count("task.returned")).toBe(1);
   // A; B with C; B; C mended. C on B is the commit that has already failed.
   expect(await count("commit.checked")).toBe(4);
+});
+
+test("a worker that starts releases a check computer left behind, and its checks are run again", async ({ world }) => {
+  const { maintainer, model, github, data } = world;
+  await github.commit(settings({ checks: [`sleep 6005 & ${gate}`] }));
+  model.script(write("change", "a"), approve("Changed"));
+  await maintainer.delegates({ title: "Change" });
+  await world.runs("sleep 6005");
+  await world.stop();
+
+  const computer = (issue: number) => `check-${github.repository.id}-${issue}`;
+  for (const issue of [1, 2]) mkdirSync(join(data, "computers", computer(issue)));
+  await world.restart();
+  await world.runs("sleep 6005");
+  expect(readdirSync(join(data, "computers"))).toEqual([computer(1)]);
+
+  release(world);
+  await world.settle();
+  expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["change"] }]);
+  expect(model.requests).toHaveLength(2);
 });
