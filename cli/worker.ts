@@ -6,6 +6,7 @@ import { hookJob } from "../jobs/hook.ts";
 import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
 import { reconcileJob } from "../jobs/reconcile.ts";
+import { rerunJob } from "../jobs/rerun.ts";
 import { timerJob } from "../jobs/timer.ts";
 import { codex } from "../src/agents/codex/codex.ts";
 import { openArtifacts } from "../src/artifacts/artifacts.ts";
@@ -27,6 +28,7 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
   discovery: discoveryJob,
   reconcile: reconcileJob,
   command: commandJob,
+  rerun: rerunJob,
   attempt: attemptJob,
   publish: publishJob,
   hook: hookJob,

@@ -4,7 +4,7 @@ import type { Fact, Receipt } from "./receipt.ts";
 import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
 import { commandRules } from "./rules/commands.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
-import { advanceHooks, collectOutputs, fireHooks, hookRules } from "./rules/hooks.ts";
+import { advanceHooks, collectOutputs, fireHooks, hookRules, withdrawOutdated } from "./rules/hooks.ts";
 import { failJob } from "./rules/jobs.ts";
 import { followDoneSet, landingRules } from "./rules/landing.ts";
 import { locate } from "./rules/locate.ts";
@@ -37,6 +37,7 @@ function consequences(before: Target | undefined): Step[] {
     cancelUnwanted,
     tendQueue,
     mergeMendedBase,
+    withdrawOutdated,
     holdSpentTasks,
     breakCircuit,
     queueAttempts,

@@ -6,6 +6,7 @@ interface Jobs {
   reconcile: { address: Address };
   /** The address is that of the issue or pull request that the comment is on. */
   command: { address: Address; commentNodeId: string };
+  rerun: { repositoryId: number; commit: string; by: string };
   attempt: { target: string; attempt: string; route: string };
   publish: { target: string; route: string };
   hook: { target: string };
@@ -24,6 +25,7 @@ export function jobKey(job: Job): string {
   if ("attempt" in job) return job.attempt;
   if ("at" in job) return `${job.target}@${job.at}`;
   if ("target" in job) return job.target;
+  if ("commit" in job) return `${job.commit}@${job.by}`;
   if ("commentNodeId" in job) return job.commentNodeId;
   return "address" in job ? targetId(job.address) : job.kind;
 }

@@ -38,6 +38,7 @@ export function troubles(target: Target): Trouble[] {
     ...heldTasks(target),
     ...subIssuesElsewhere(target).map((trouble) => ({ subject: `${trouble.at}`, ...trouble })),
     ...(gate.is === "refused" ? gate.problems.flatMap((problem) => about("gate", problem)) : []),
+    ...Object.values(target.firings).flatMap(({ id, problem }) => about(`hook-${id}`, problem)),
     // A comment that GitHub refuses cannot be reported in a comment.
     ...Object.entries(shown).flatMap(([key, { problem }]) =>
       /^(pull-request|check)/.test(key) ? about(key, problem) : [],

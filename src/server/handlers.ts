@@ -1,16 +1,13 @@
 import type { Probot } from "probot";
 import { issueOfBranch } from "../core/address.ts";
-import type { GitHub } from "../github/github.ts";
 import { hint, hintCommand, hintPush } from "../steps/hint.ts";
 import type { Books } from "../steps/services.ts";
 import { issueOf, type News, readNews } from "./news.ts";
-import { rerun } from "./rerun.ts";
 
 /** A webhook shows that the App was installed when its event happened, which cannot have been longer ago than this. */
 const longestDelayMs = 10 * 60_000;
 
 interface Listener extends Books {
-  github: GitHub;
   /** The App's id. */
   deployment: string;
 }
@@ -67,5 +64,10 @@ async function hearOfBranch(books: Books, from: News["from"], branch: string): P
 async function hearOfRerun(listener: Listener, { from, sender, check_run, check_suite }: News): Promise<void> {
   const check = check_run ?? check_suite;
   if (!check || !sender || `${check.app?.id}` !== listener.deployment) return;
-  await rerun(listener, listener.github, { repositoryId: from.repositoryId, commit: check.head_sha, by: sender.login });
+  await listener.queues.add({
+    kind: "rerun",
+    repositoryId: from.repositoryId,
+    commit: check.head_sha,
+    by: sender.login,
+  });
 }

@@ -82,7 +82,7 @@ test("the App asks for no more than it needs", () => {
     metadata: "read",
     pull_requests: "write",
   });
-  expect(events).toEqual(["issue_comment", "issues", "pull_request", "push"]);
+  expect(events).toEqual(["issue_comment", "issue_dependencies", "issues", "pull_request", "push", "sub_issues"]);
 });
 
 test.for([

@@ -45,13 +45,9 @@ export function collectOutputs(target: Target): Fact[] {
 }
 
 export function advanceHooks(target: Target): Fact[] {
-  const open = openFirings(target);
-  if (open.length === 0 && !tasksOf(target).some(({ followUp }) => followUp?.kind === "hook")) return [];
-  const turns = agentTurns(target);
   return [
-    ...withdrawOutdated(target, turns.map(taskIdOf)),
-    ...turns.flatMap((turn) => handToAgent(target, turn)),
-    ...open
+    ...agentTurns(target).flatMap((turn) => handToAgent(target, turn)),
+    ...openFirings(target)
       .filter((firing) => turnsLeft(target, firing).length === 0)
       .map(({ id }): Fact => ({ type: "hook.ended", firing: id })),
   ];
@@ -64,8 +60,9 @@ function handToAgent(target: Target, turn: Turn): Fact[] {
 }
 
 /** The task of an action that has been rewritten or removed since. */
-function withdrawOutdated(target: Target, wanted: string[]): Fact[] {
+export function withdrawOutdated(target: Target): Fact[] {
   if (target.run.status !== "running" || target.settingsProblem) return [];
+  const wanted = agentTurns(target).map(taskIdOf);
   return tasksOf(target)
     .filter(({ id, followUp, phase }) => followUp?.kind === "hook" && phase === "pending" && !wanted.includes(id))
     .map(({ id }) => ({ type: "task.withdrawn", task: id }));

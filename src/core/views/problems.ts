@@ -21,6 +21,7 @@ export function problemComments(target: Target): Surface[] {
         values: {
           operator: operatorOf(target),
           onSubIssue: at !== place.number,
+          followUp: task?.followUp?.title ?? null,
           problem: explained(problem),
           ...tracesOf(target, task),
         },
