@@ -178,6 +178,15 @@ test("a provider that is down costs nothing", async ({ grants, model }) => {
   expect(await used()).toEqual({ input: 0, cached: 0, output: 0 });
 });
 
+test("the effort holds if a request names none, or changes it midway", async ({ grants, model }) => {
+  model.script(say("Hi"));
+  const { ask } = await connect(grants, providerOf(model), { effort: "low" });
+  const update = { type: "configuration_update", reasoning: { effort: "xhigh" } };
+  await (await ask({ reasoning: undefined, input: [{ role: "user", content: "Hi" }, update] })).text();
+  const low = { reasoning: { effort: "low" } };
+  expect(model.request(1).body).toMatchObject({ ...low, input: [{}, low] });
+});
+
 test("the gateway fixes the effort", async ({ grants, model }) => {
   model.script(say("Hi"));
   const { ask } = await connect(grants, providerOf(model), { effort: "low" });

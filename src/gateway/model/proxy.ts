@@ -9,7 +9,7 @@ import type { Grant, Grants, Reservation } from "../../ledger/grants.ts";
 import { tryAgain } from "../answers.ts";
 import { modelEvents } from "./events.ts";
 import { callProvider, isStream, type ProviderResponse, relayFailure, withoutKey } from "./provider.ts";
-import { admit, demandOf, longestOutput } from "./request.ts";
+import { admit, demandOf, longestOutput, withEffort } from "./request.ts";
 
 export interface ProxyParts {
   grants: Grants;
@@ -29,8 +29,7 @@ export async function proxyModel(context: Context, grant: Grant, parts: ProxyPar
 
   // A cap above a model's own is an error on some servers, so it is sent only when it binds.
   const cap = reservation.output < longestOutput ? reservation.output : undefined;
-  const reasoning = request.reasoning && { ...request.reasoning, effort: grant.effort ?? request.reasoning.effort };
-  const body = { ...request, reasoning, model: grant.model, store: false, max_output_tokens: cap };
+  const body = { ...withEffort(request, grant.effort), model: grant.model, store: false, max_output_tokens: cap };
   const estimate = { ...noUsage, input: demand.input };
   const { signal } = context.req.raw;
 

@@ -27,7 +27,8 @@ const Item = z.discriminatedUnion("type", [
   z.looseObject({ type: z.enum(["function_call_output", "custom_tool_call_output"]), output: Content }),
   z.looseObject({ type: z.enum(["additional_tools", "tool_search_output"]), tools: Tools }),
   z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call"]) }),
-  z.looseObject({ type: z.enum(["reasoning", "configuration_update"]) }),
+  z.looseObject({ type: z.literal("reasoning") }),
+  z.object({ type: z.literal("configuration_update"), reasoning: z.looseObject({}) }),
 ]);
 
 /** Fields that are not named here, such as `model`, `store`, `service_tier` and `client_metadata`, are dropped. */
@@ -61,6 +62,15 @@ export function admit(json: unknown): ModelRequest {
   const { data, error } = ModelRequest.safeParse(json);
   if (error) throw new Fault("gateway_request_refused", z.prettifyError(error).slice(0, 1000));
   return data;
+}
+
+/** Sets the effort wherever a request can: at its top, and in the items that change it midway. */
+export function withEffort(request: ModelRequest, effort: string | undefined): ModelRequest {
+  if (!effort) return request;
+  const input = Array.isArray(request.input)
+    ? request.input.map((item) => (item.type === "configuration_update" ? { ...item, reasoning: { effort } } : item))
+    : request.input;
+  return { ...request, input, reasoning: { ...request.reasoning, effort } };
 }
 
 /** An estimate, which the provider's own count replaces when the response ends. */
