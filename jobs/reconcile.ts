@@ -1,5 +1,5 @@
 import { targetId } from "../src/core/address.ts";
-import { operatorOf } from "../src/core/rules/trigger.ts";
+import { askerOf, operatorOf } from "../src/core/rules/trigger.ts";
 import { readSnapshot } from "../src/github/snapshot.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { readBranch } from "../src/steps/repository.ts";
@@ -29,7 +29,7 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
 
       // A stop must not wait for git.
       const { place, base, head } = snapshot;
-      const moved = base && head !== known?.branch.head && operatorOf(snapshot);
+      const moved = base && head !== known?.branch.head && operatorOf(snapshot, known && askerOf(known));
       const branch = moved ? (await readBranch(services, place, base.branch)).branch : undefined;
 
       const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;

@@ -13,6 +13,7 @@ export interface CommandSeen {
   on: number;
   where: "target" | "sub-issue" | "pull request" | "another pull request";
   author: string;
+  authorId: number;
   byWriter: boolean;
   at: number;
   command: Command;

@@ -1,5 +1,7 @@
 export const limits = {
   passesPerTask: 4,
+  /** How often a task may conflict with one that landed first, before such tasks take turns. */
+  racesPerTask: 2,
   attemptsPerTarget: 50,
   attemptsPerTask: 4,
   infrastructureRetries: 5,

@@ -16,7 +16,7 @@ type AttemptEnd = Remains & { attempt: string };
 interface Facts {
   "target.located": { place: Place; bot: Person };
   "events.seen": { seen: Watermark };
-  "run.started": { operator: Person; askedAt: number };
+  "run.started": { operator: Person; askedAt: number; unassigned?: boolean };
   "run.stopped": { problem: Problem };
   "run.blocked": { problem: Problem };
   "run.merged": { pullRequest: number };

@@ -71,11 +71,13 @@ export interface Running {
   askedAt: number;
   startedAt: number;
   attemptsMade: number;
+  /** A request started it on an issue with no assignee. */
+  unassigned: boolean;
 }
 
 /** Someone's asking for a run: a writer's `/factory run`, or the admin's `factory run` for one issue or for a batch. */
 export type Request =
-  { via: "comment"; askedAt: number; comment: number; by: string } | { via: "admin" | "batch"; askedAt: number };
+  { via: "comment"; askedAt: number; comment: number; by: Person } | { via: "admin" | "batch"; askedAt: number };
 
 /** The newest issue events that are accounted for. Several can share a second, so their ids are kept. */
 export interface Watermark {
@@ -172,6 +174,8 @@ export interface Task {
   attempt: string | undefined;
   /** Attempts since a writer last asked. */
   passes: number;
+  /** How often it conflicted with another task that landed first. That costs no pass. */
+  overtaken: number;
   /** While it has one, the task waits for a writer. */
   problem: Problem | undefined;
 }
@@ -183,6 +187,8 @@ export interface Attempt {
   /** Which workers can run it. */
   route: string;
   queuedAt: number;
+  /** How many attempts had landed when it was queued. */
+  landedBefore: number;
   /** Whether it has waited long enough for a computer to say so. */
   delayed: boolean;
   /** When it got its place among the computers, or 0. */

@@ -4,7 +4,7 @@ import type { CommandSeen } from "../core/command.ts";
 import type { Input } from "../core/input.ts";
 import { readCommand } from "../text/command.ts";
 import type { GitHub } from "./github.ts";
-import { Time, Who } from "./snapshot-query.ts";
+import { Comment, type Who } from "./snapshot-query.ts";
 
 /** GitHub nests sub-issues eight deep. */
 function ancestry(depth: number): string {
@@ -15,7 +15,7 @@ const query = `
 query Comment($repository: ID!, $number: Int!, $comment: ID!) {
   viewer { databaseId login }
   comment: node(id: $comment) { ... on IssueComment {
-    fullDatabaseId body createdAt lastEditedAt author { __typename login } editor { __typename login }
+    fullDatabaseId body createdAt lastEditedAt author { __typename login ... on User { databaseId } } editor { __typename login }
   } }
   repository: node(id: $repository) { ... on Repository {
     nameWithOwner url
@@ -37,14 +37,7 @@ const Subject = z.union([Issue, z.object({ headRefName: z.string(), isCrossRepos
 
 const Answer = z.object({
   viewer: z.object({ databaseId: z.int(), login: z.string() }),
-  comment: z.object({
-    fullDatabaseId: z.coerce.number(),
-    body: z.string(),
-    createdAt: Time,
-    lastEditedAt: Time.nullable(),
-    author: Who,
-    editor: Who,
-  }),
+  comment: Comment,
   repository: z.object({ nameWithOwner: z.string(), url: z.string(), issueOrPullRequest: Subject }),
 });
 
@@ -60,7 +53,7 @@ export async function readComment(
   const { viewer, comment, repository } = Answer.parse(answer);
   const { author, editor, createdAt: at, lastEditedAt } = comment;
   const command = readCommand(comment.body);
-  if (!command || author?.__typename !== "User") return undefined;
+  if (!command || author?.__typename !== "User" || !author.databaseId) return undefined;
 
   const isWriter = async (who: Who): Promise<boolean> =>
     who?.__typename === "User" && github.permissions.isWriter(octokit, repository.nameWithOwner, who.login, at);
@@ -77,7 +70,16 @@ export async function readComment(
       url: repository.url,
     },
     bot: { id: viewer.databaseId, login: viewer.login },
-    seen: { id: comment.fullDatabaseId, on, where, author: author.login, byWriter, at, command },
+    seen: {
+      id: comment.fullDatabaseId,
+      on,
+      where,
+      author: author.login,
+      authorId: author.databaseId,
+      byWriter,
+      at,
+      command,
+    },
   };
 }
 

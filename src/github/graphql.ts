@@ -12,20 +12,21 @@ export function hundreds<T>(items: T[]): T[][] {
 
 const WithGaps = z.object({
   data: z.looseObject({}),
-  errors: z.array(z.object({ type: z.enum(["NOT_FOUND", "FORBIDDEN"]) })),
+  errors: z.array(z.object({ type: z.enum(["NOT_FOUND", "FORBIDDEN"]), path: z.array(z.unknown()).default([]) })),
 });
 
-/** The answer, with a null for whatever is missing or hidden from the App. Any other error is thrown. */
+/** The answer, with a null for what is missing or hidden from the App at a path like `where`. Other errors are thrown. */
 export async function askWithGaps(
   octokit: Octokit,
   query: string,
   variables: Record<string, unknown>,
+  where: RegExp = /^/,
 ): Promise<unknown> {
   try {
     return await octokit.graphql(query, variables);
   } catch (error) {
     const partial = WithGaps.safeParse(error).data;
-    if (!partial) throw error;
+    if (!partial?.errors.every(({ path }) => where.test(path.join(".")))) throw error;
     return partial.data;
   }
 }

@@ -69,18 +69,18 @@ export const Time = z.string().transform(Date.parse);
 export const Who = z.object({ __typename: z.string(), login: z.string(), databaseId: z.int().optional() }).nullable();
 export type Who = z.infer<typeof Who>;
 
+export const Comment = z.object({
+  fullDatabaseId: z.coerce.number(),
+  body: z.string(),
+  createdAt: Time,
+  lastEditedAt: Time.nullable(),
+  author: Who,
+  editor: Who,
+});
+
 const Comments = z.object({
   pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
-  nodes: z.array(
-    z.object({
-      fullDatabaseId: z.coerce.number(),
-      body: z.string(),
-      createdAt: Time,
-      lastEditedAt: Time.nullable(),
-      author: Who,
-      editor: Who,
-    }),
-  ),
+  nodes: z.array(Comment),
 });
 
 const Deed = z.object({ createdAt: Time, actor: Who });
@@ -98,6 +98,17 @@ const Link = Stub.extend({
 });
 export type Link = z.infer<typeof Link>;
 
+/** Stands for a linked issue that GitHub lists as null, since the App may not see it. */
+export const hiddenLink: Link = {
+  id: "",
+  number: 0,
+  state: "OPEN",
+  stateReason: null,
+  repository: { databaseId: 0, nameWithOwner: "private/0", isPrivate: true },
+};
+
+const Links = nodes(Link.nullable().transform((link) => link ?? hiddenLink));
+
 const IssueNode = Stub.extend({
   title: z.string(),
   body: z.string(),
@@ -107,8 +118,8 @@ const IssueNode = Stub.extend({
   labels: nodes(z.object({ name: z.string() })),
   assignees: nodes(z.object({ databaseId: z.int(), login: z.string() })),
   comments: Comments,
-  blockedBy: nodes(Link),
-  children: nodes(Link),
+  blockedBy: Links,
+  children: Links,
   renames: nodes(Deed),
   attachments: nodes(Deed),
 });
@@ -116,7 +127,7 @@ export type IssueNode = z.infer<typeof IssueNode>;
 
 const TargetNode = IssueNode.extend({
   parent: z.object({ number: z.int() }).nullable(),
-  subIssues: nodes(IssueNode),
+  subIssues: nodes(IssueNode.nullable()).transform((issues) => issues.filter((issue) => issue !== null)),
   events: nodes(
     Deed.extend({
       __typename: z.enum(["LabeledEvent", "AssignedEvent", "ClosedEvent"]),

@@ -4,6 +4,7 @@ import type { Target } from "../core/state.ts";
 import { readOutsideBlockers } from "./blockers.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
+import { askWithGaps } from "./graphql.ts";
 import { readHeads } from "./heads.ts";
 import { findWriters, vetSubIssue, vetTarget } from "./issue.ts";
 import type { Octokit } from "./probot.ts";
@@ -11,6 +12,7 @@ import { settingsIn, versionOf } from "./settings.ts";
 import {
   EarlierCommentsAnswer,
   earlierCommentsQuery,
+  hiddenLink,
   type IssueNode,
   type RepositoryNode,
   SnapshotAnswer,
@@ -19,6 +21,8 @@ import {
 import { readSubIssues } from "./sub-issues.ts";
 
 const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
+
+const linkedIssue = /\.(blockedBy|children|subIssues)\.nodes\.\d+$/;
 
 export interface Reading extends Snapshot {
   /** The other issues that it rests on: sub-issues, here and elsewhere, and blockers. */
@@ -38,7 +42,8 @@ export async function readSnapshot(
 ): Promise<Reading | undefined> {
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
-  const answer = await unless(["NOT_FOUND"], octokit.graphql(snapshotQuery, variablesOf(address, lastValid?.base)));
+  const variables = variablesOf(address, lastValid?.base);
+  const answer = await unless(["NOT_FOUND"], askWithGaps(octokit, snapshotQuery, variables, linkedIssue));
   if (!answer) return undefined;
   const { viewer, repository } = SnapshotAnswer.parse(answer);
   const { nameWithOwner, url, isPrivate } = repository;
@@ -62,7 +67,7 @@ export async function readSnapshot(
   const seen = [issue, ...subIssues];
   const texts = [...seen.map(({ number }) => known?.issues[number]?.text), ...seen];
   const blockers = await readOutsideBlockers(octokit, home, {
-    links: [target, ...below].flatMap(({ blockedBy }) => blockedBy),
+    links: [target, ...below].flatMap(({ blockedBy }) => blockedBy.filter((link) => link !== hiddenLink)),
     named: target.parent ? [] : texts.flatMap((text) => (Array.isArray(text?.blockers) ? text.blockers : [])),
     inside: seen.map(({ number }) => number),
   });
@@ -85,7 +90,7 @@ export async function readSnapshot(
       .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),
     sources: [
       ...[target, ...below]
-        .flatMap(({ children }) => children)
+        .flatMap(({ children }) => children.filter((link) => link !== hiddenLink))
         .map(({ repository, number }) => ({ repositoryId: repository.databaseId, number })),
       ...blockers.flatMap(({ repositoryId, number }) => (repositoryId ? [{ repositoryId, number }] : [])),
     ],

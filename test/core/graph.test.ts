@@ -169,3 +169,17 @@ test("promise 1: a writer's edit does not approve what a non-writer wrote after 
   story.sees(sub(11, { body: "UNAPPROVED [x]", edits: [{ at: story.now + 1000, byWriter: true }] })).sees();
   expect(JSON.stringify(story.receipts)).not.toContain("UNAPPROVED");
 });
+
+test("ten siblings that all change one line all land, in under three attempts each", () => {
+  const story = family(...Array.from({ length: 10 }, (_, index) => sub(10 + index, free)));
+  while (story.working.length > 0) {
+    const [winner = "", ...losers] = story.working.toReversed();
+    story.delivers(winner);
+    for (const task of losers) {
+      const attempt = story.attemptAt(task);
+      story.answers(task).put({ type: "candidate.refuse", attempt, problem: { code: "candidate_conflicts" } });
+    }
+  }
+  expect(Object.values(story.standings)).toEqual(Array(10).fill("done"));
+  expect(story.count("attempt.queued")).toBeLessThan(30);
+});

@@ -77,7 +77,7 @@ test("a candidate that is gone from the store is done afresh when a writer asks"
 test("asking once is enough after the pull request was closed and its branch deleted", () => {
   const story = delivered().sees(pullRequestIs("closed"));
   story.now += 1000;
-  story.put(story.unseen(...askAgain).reading({ head: undefined, done: {} }));
+  story.put(story.unseen(...askAgain).reading({ head: undefined, done: {}, landed: [] }));
   expect(story.live).toHaveLength(1);
 });
 

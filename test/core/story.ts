@@ -109,6 +109,7 @@ export class Story {
       on: 7,
       where: "target",
       author: "maintainer",
+      authorId: 1,
       byWriter: true,
       at: this.now,
       command,

@@ -123,3 +123,14 @@ test("a base branch that does not exist is named", () => {
   const story = new Story().sees(settingsAre({ base: "next" }), repositoryHas({ base: undefined }), ...delegate);
   expect(story.target.run).toMatchObject({ status: "stopped", problem: { code: "base_missing", detail: "next" } });
 });
+
+test("a writer who asks for an unassigned issue that an outsider labelled is its operator", () => {
+  const story = new Story().sees(unassigned, labelAs(outsider)).hears("run").sees().sees();
+  expect(story.target.run).toMatchObject({ status: "running", operator: { login: "maintainer" } });
+  expect(story.sees(assign(outsider, outsider)).target.run).toMatchObject({ problem: { code: "operator_changed" } });
+});
+
+test("to unassign the operator stops the run, even where no assignee is needed", () => {
+  const story = new Story().sees(unassigned, labelAs(outsider), assign()).sees(unassign(maintainer));
+  expect(story.target.run).toMatchObject({ problem: { code: "operator_changed" } });
+});

@@ -26,7 +26,8 @@ export const attemptFolds = {
   "attempt.queued": (target, { task: taskId, attempt: id, agent, route, at }) => {
     const { run } = target;
     const task = taskOf(target, taskId);
-    const attempt = { ...untried, id, task: taskId, agent, route, queuedAt: at, after: workSoFar(target, task)?.id };
+    const past = { after: workSoFar(target, task)?.id, landedBefore: target.branch.landed.length };
+    const attempt = { ...untried, ...past, id, task: taskId, agent, route, queuedAt: at };
     return {
       tasks: amend(target.tasks, taskId, { phase: "attempting", attempt: id, passes: task.passes + 1 }),
       attempts: { ...target.attempts, [id]: attempt },

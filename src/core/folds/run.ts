@@ -11,12 +11,12 @@ export const runFolds = {
   "settings.refused": (_, { problem }) => ({ settingsProblem: problem }),
 
   // A writer's asking clears whatever waited for one.
-  "run.started": (target, { operator, askedAt, seq, at }) => ({
+  "run.started": (target, { operator, askedAt, unassigned = false, seq, at }) => ({
     horizon: seq,
     runs: target.runs + 1,
     request: undefined,
     refusal: undefined,
-    run: { status: "running", operator, askedAt, startedAt: at, attemptsMade: 0 },
+    run: { status: "running", operator, askedAt, unassigned, startedAt: at, attemptsMade: 0 },
     block: undefined,
     stopsInARow: [],
     tasks: amendAll(target.tasks, () => ({ problem: undefined, passes: 0, realigned: false })),

@@ -1,4 +1,4 @@
-import { taskOf } from "../lookup.ts";
+import { latestAttempt, taskOf } from "../lookup.ts";
 import type { Target, Task } from "../state.ts";
 import { amend, type Folds } from "./fold.ts";
 
@@ -6,6 +6,7 @@ const untouched = {
   phase: "pending",
   attempt: undefined,
   passes: 0,
+  overtaken: 0,
   problem: undefined,
   claimedBy: undefined,
   feedback: undefined,
@@ -29,6 +30,7 @@ export const taskFolds = {
       phase: "pending",
       feedback: problem,
       ...(problem.code === "not_aligned" && { realigned: true }),
+      ...(problem.code === "candidate_conflicts" && excuse(target, taskOf(target, task))),
     }),
 
   "task.completed": (target, { task }) => ({
@@ -42,6 +44,12 @@ export const taskFolds = {
 
   "candidate.accepted": (target, { task }) => change(target, task, { phase: "landing", feedback: undefined }),
 } satisfies Partial<Folds>;
+
+/** To lose a race is no fault of the task's. Each loss takes another task's landing, so this cannot go on for ever. */
+function excuse(target: Target, task: Task): Partial<Task> {
+  const lost = target.branch.landed.length > (latestAttempt(target, task)?.landedBefore ?? Infinity);
+  return lost ? { passes: Math.max(0, task.passes - 1), overtaken: task.overtaken + 1 } : {};
+}
 
 function change(target: Target, task: string, fields: Partial<Task>): Partial<Target> {
   return { tasks: amend(target.tasks, task, fields) };

@@ -34,8 +34,9 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
 
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
   if (id < target.lastOrder) return [];
+  const by = { id: seen.authorId, login: seen.author };
   return command.name === "run"
-    ? [{ type: "run.requested", request: { via: "comment", comment: id, askedAt: seen.at, by: seen.author } }]
+    ? [{ type: "run.requested", request: { via: "comment", comment: id, askedAt: seen.at, by } }]
     : abort(target, seen);
 }
 

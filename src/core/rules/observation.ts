@@ -64,6 +64,6 @@ function followBase(target: Target, snapshot: Snapshot): Fact[] {
 
 /** A writer's asking answers what Factory had asked before it. */
 function heedAsking(before: Target, target: Target): Fact[] {
-  const claims = before.request?.via === "comment" ? claimTasks(target, before.request.by) : [];
+  const claims = before.request?.via === "comment" ? claimTasks(target, before.request.by.login) : [];
   return [...claims, ...waiveBlockers(before), ...answerGate(target)];
 }

@@ -3,7 +3,7 @@ import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Request, Target } from "../state.ts";
 import type { Rules, Ruling } from "./rule.ts";
-import { findTrigger, obstacleToRun, operatorOf } from "./trigger.ts";
+import { askerOf, findTrigger, obstacleToRun, operatorOf } from "./trigger.ts";
 
 export const requestRules = {
   "run.request"({ run, request, abortedAt }, { via }, now): Ruling {
@@ -18,15 +18,16 @@ export const requestRules = {
 } satisfies Partial<Rules>;
 
 /** A request stands in for a writer's labelling. The issue must still be fit to run, which takes a snapshot. */
-export function answerRequest({ request, run }: Target, snapshot: Snapshot | undefined): Fact[] {
+export function answerRequest(target: Target, snapshot: Snapshot | undefined): Fact[] {
+  const { request, run } = target;
   if (!request) return [];
   if (!snapshot || run.status === "merged") return [refuse(request, snapshot ? "already_merged" : "issue_gone")];
-  const operator = operatorOf(snapshot);
+  const operator = operatorOf(snapshot, askerOf(target));
   if (!operator) return [refuse(request, obstacleToRun(snapshot) ?? "needs_operator")];
   return [
     request.via === "batch"
       ? answerBatch(request, snapshot)
-      : { type: "run.started", operator, askedAt: request.askedAt },
+      : { type: "run.started", operator, askedAt: request.askedAt, unassigned: snapshot.issue.assignees.length === 0 },
   ];
 }
 

@@ -21,7 +21,8 @@ export function holdSpentTasks(target: Target): Fact[] {
 
 export function queueAttempts(target: Target): Fact[] {
   const { run, settings } = target;
-  const tasks = startable(target).slice(0, Math.max(0, settings.limits.tasksAtOnce - liveAttempts(target).length));
+  const room = Math.max(0, settings.limits.tasksAtOnce - liveAttempts(target).length);
+  const tasks = takeTurns(target, startable(target)).slice(0, room);
   if (run.status !== "running" || tasks.length === 0) return [];
 
   const left = allowance(target, run) - run.attemptsMade;
@@ -36,6 +37,13 @@ export function queueAttempts(target: Target): Fact[] {
 function startable(target: Target): Task[] {
   if (target.run.status !== "running" || target.settingsProblem || target.block) return [];
   return tasksThatAre(target, "ready").filter(({ phase }) => phase === "pending");
+}
+
+/** Tasks that keep conflicting go one at a time, since only one of them could land. */
+function takeTurns(target: Target, tasks: Task[]): Task[] {
+  const rivals = tasksThatAre(target, "ready").filter(({ overtaken }) => overtaken >= limits.racesPerTask);
+  const next = rivals.find(({ phase }) => phase !== "pending") ?? rivals[0];
+  return tasks.filter((task) => task === next || !rivals.includes(task));
 }
 
 /** Tasks that came after a writer last asked do not raise it, so nothing that adds tasks can loop. */

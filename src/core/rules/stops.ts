@@ -1,9 +1,9 @@
 import { hasLabel } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Person, Snapshot } from "../snapshot.ts";
 import type { Running, Target, Watermark } from "../state.ts";
-import { holderOf, intakeOf, newEvents } from "./trigger.ts";
+import { askerOf, holderOf, intakeOf, newEvents } from "./trigger.ts";
 
 /** What people did on GitHub that stops or ends a run. */
 export function stop(target: Target, snapshot: Snapshot): Fact[] {
@@ -19,17 +19,19 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
   const facts: Fact[] = closed ? [{ type: "pull_request.closed", pullRequest: closed.number }] : [];
   if (run.status !== "running") return facts;
 
-  const code = closed ? "pull_request_closed" : (reasonToStop(run, snapshot) ?? missedStop(run, snapshot, target.seen));
+  const code = closed
+    ? "pull_request_closed"
+    : (reasonToStop(run, snapshot, askerOf(target)) ?? missedStop(run, snapshot, target.seen));
   return code ? [...facts, { type: "run.stopped", problem: { code } }] : facts;
 }
 
-function reasonToStop({ operator }: Running, snapshot: Snapshot): ProblemCode | undefined {
+function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Person | undefined): ProblemCode | undefined {
   const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
   if (issue.state !== "open") return "issue_closed";
   if (issue.hasParent) return "issue_adopted";
   if (!hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "label_removed";
-  if (holderOf(snapshot)?.id !== operator.id) return "operator_changed";
+  if (holderOf(snapshot, asker)?.id !== operator.id) return "operator_changed";
   return undefined;
 }
 
