@@ -93,8 +93,11 @@ function vetIssue(vetting: Vetting, issue: IssueNode): AnyIssueSeen {
   };
 }
 
-function editsOf({ renames, lastEditedAt, editor }: IssueNode): Deed[] {
-  return lastEditedAt === null ? renames : [...renames, { createdAt: lastEditedAt, actor: editor }];
+/** All of them, since a writer's small edit keeps whatever an outsider wrote before it. */
+function editsOf({ renames, versions, createdAt, lastEditedAt, editor }: IssueNode): Deed[] {
+  if (lastEditedAt === null) return renames;
+  const history = versions?.filter((version) => version.createdAt > createdAt) ?? [];
+  return [...renames, ...history, { createdAt: lastEditedAt, actor: editor }];
 }
 
 function actOf(vetting: Vetting, { createdAt, actor }: Deed): Act {

@@ -3,7 +3,7 @@ import { nodes } from "./graphql.ts";
 import { SettingsNode, settingsFields } from "./settings.ts";
 
 /** GitHub charges for the sub-issues that a query has room for, present or not. Room for these costs two points. */
-const subIssuesAtFirst = 30;
+const subIssuesAtFirst = 28;
 
 const commentFragments = `
 fragment Who on Actor { __typename login ... on User { databaseId } }
@@ -15,13 +15,14 @@ fragment Comments on IssueCommentConnection {
 const issueFragments = `
 fragment Link on Issue { id number state stateReason repository { databaseId nameWithOwner isPrivate } }
 fragment Whole on Issue {
-  id number state stateReason title body lastEditedAt author { ...Who } editor { ...Who }
+  id number state stateReason title body createdAt lastEditedAt author { ...Who } editor { ...Who }
   labels(first: 100) { nodes { name } }
   assignees(first: 10) { nodes { databaseId login } }
   comments(last: 100) { ...Comments }
   blockedBy(first: 50) { nodes { ...Link } }
   children: subIssues(first: 100) { nodes { ...Link } }
-  renames: timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) {
+  versions: userContentEdits(first: 100) { nodes { createdAt: editedAt actor: editor { ...Who } } }
+  renames: timelineItems(last: 100, itemTypes: [RENAMED_TITLE_EVENT]) {
     nodes { ... on RenamedTitleEvent { createdAt actor { ...Who } } }
   }
   attachments: timelineItems(last: 1, itemTypes: [PARENT_ISSUE_ADDED_EVENT]) {
@@ -112,6 +113,7 @@ const Links = nodes(Link.nullable().transform((link) => link ?? hiddenLink));
 const IssueNode = Stub.extend({
   title: z.string(),
   body: z.string(),
+  createdAt: Time,
   lastEditedAt: Time.nullable(),
   author: Who,
   editor: Who,
@@ -120,6 +122,8 @@ const IssueNode = Stub.extend({
   comments: Comments,
   blockedBy: Links,
   children: Links,
+  /** The body's history, newest first. Once it has been edited, that includes the original. */
+  versions: nodes(Deed).nullable(),
   renames: nodes(Deed),
   attachments: nodes(Deed),
 });

@@ -7,7 +7,7 @@ test("a blocker that GitHub lists as null holds its own task, and no other", () 
   const none = { nodes: [] };
   const node = {
     ...{ id: "I_10", number: 10, state: "OPEN", stateReason: null, title: "Title", body: "" },
-    ...{ lastEditedAt: null, author: null, editor: null },
+    ...{ createdAt: "2026-01-01T00:00:00Z", versions: none, lastEditedAt: null, author: null, editor: null },
     ...{ labels: none, assignees: none, children: none, renames: none, attachments: none },
     comments: { ...none, pageInfo: { hasPreviousPage: false, startCursor: null } },
     blockedBy: { nodes: [null] },

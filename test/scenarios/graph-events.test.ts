@@ -271,3 +271,21 @@ test("Re-run checks the head again for a writer, and for nobody else", async ({ 
   expect(await facts(world, target, "check.rerequested")).toHaveLength(2);
   expect(model.requests).toHaveLength(2);
 });
+
+test("promise 1: a writer's edit does not approve an outsider's that no webhook told of", async ({ world }) => {
+  const { maintainer, outsider, github } = world;
+  const { target } = await waitingTarget(world);
+  const child = await outsider.opens({ title: "Child", body: "- [ ] Mend it", labels: ["ready-for-agent"] });
+  await maintainer.attaches(target, child);
+  await world.settle();
+
+  github.clock.offsetMs = 2000;
+  github.faults.webhooks("lose");
+  await outsider.edits(child, { body: "- [ ] Mend it\n\nUNAPPROVED" });
+  github.faults.clear();
+  await maintainer.edits(child, { body: "- [x] Mend it\n\nUNAPPROVED" });
+  await world.settle();
+
+  expect(JSON.stringify(await facts(world, target, "issue.approved"))).not.toContain("UNAPPROVED");
+  expect(await facts(world, target, "issue.disputed")).toMatchObject([{ issue: child.number }]);
+});

@@ -11,6 +11,7 @@ export function write({ hub, actor }: Act, body: string): Writing {
     createdAt: now,
     updatedAt: now,
     lastEditedAt: null,
+    edits: [],
   };
 }
 
@@ -22,5 +23,6 @@ export function rewrite({ hub, actor }: Act, writing: Writing, body = writing.bo
   writing.editor = actor;
   writing.updatedAt = hub.clock.timestamp();
   writing.lastEditedAt = writing.updatedAt;
+  writing.edits.unshift({ at: writing.updatedAt, by: actor });
   return { body: { from } };
 }

@@ -56,8 +56,15 @@ function writingFields(viewer: Viewer, writing: Writing): Resolvers {
     createdAt: writing.createdAt,
     updatedAt: writing.updatedAt,
     lastEditedAt: writing.lastEditedAt,
+    userContentEdits: (paging: Paging) =>
+      connection(versionsOf(writing), paging, ({ at, by }) => ({ editedAt: at, editor: actorNode(by) })),
     viewerDidAuthor: writing.author === accountOf(viewer.caller),
   };
+}
+
+/** GitHub lists the original only once there is an edit. */
+function versionsOf({ edits, createdAt, author }: Writing): Writing["edits"] {
+  return edits.length > 0 ? [...edits, { at: createdAt, by: author }] : [];
 }
 
 function issueFields(viewer: Viewer, issue: Issue): Resolvers {

@@ -45,6 +45,8 @@ export interface Writing {
   createdAt: string;
   updatedAt: string;
   lastEditedAt: string | null;
+  /** Newest first. */
+  edits: { at: string; by: Account }[];
 }
 
 export type StateReason = "completed" | "not_planned" | "duplicate" | "reopened";
