@@ -18,7 +18,7 @@ RUN apt-get update \
 WORKDIR /app
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-COPY package.json app.yml ./
+COPY package.json app.yml factory.schema.json ./
 COPY prompts prompts
 COPY templates templates
 

@@ -112,9 +112,9 @@ async function followPushes(services: Services, repository: Installed): Promise<
 async function followIssues(services: Services, repository: Installed, since: number): Promise<void> {
   const { installationId, repositoryId, repositoryNodeId } = repository;
   const from = { installationId, repositoryId, repositoryNodeId };
-  for (const issue of await listChangedIssues(services.github, repository, since)) {
-    await hint(services, { ...from, number: issue.number }, issue);
-  }
+  const changed = await listChangedIssues(services.github, repository, since);
+  // Together, so that many sub-issues of one target ask for one snapshot.
+  await Promise.all(changed.map((issue) => hint(services, { ...from, number: issue.number }, issue)));
   for (const { number, ...comment } of await listNewComments(services.github, repository, since)) {
     await hintCommand(services, { ...from, number }, comment);
   }

@@ -66,7 +66,7 @@ async function runTwice(computer: Computer, command: Command, conditions: Condit
 async function runOnce(computer: Computer, command: Command, { minutes, signal }: Conditions): Promise<CommandResult> {
   const timeoutMs = minutes * 60_000;
   const began = performance.now();
-  // In a command of several lines, or a pipeline, a failure must not hide behind what follows it.
+  // So that a failing line, or a failing stage of a pipeline, ends the command.
   const { code, output } = await computer.run(`set -eo pipefail; ${command.command}`, { env, timeoutMs, signal });
   const elapsedMs = performance.now() - began;
 

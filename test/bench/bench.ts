@@ -38,7 +38,9 @@ async function inRounds(scenery: Scenery, measurements: Measurement[]): Promise<
   );
 }
 
-async function bench(chosen: string[], teardown: Teardown): Promise<void> {
+/** Takes figures on a Factory of their own, so that nothing which came before adds to them. */
+async function onFreshFactory(take: (scenery: Scenery) => Promise<string>): Promise<void> {
+  teardown = new Teardown();
   const scenery = await buildScenery(teardown, { writesPerMinute: writes, writesPerHour: writes });
   const { folder, github, model } = scenery;
   const redis = await startRedis(join(folder, "redis"));
@@ -53,22 +55,24 @@ async function bench(chosen: string[], teardown: Teardown): Promise<void> {
   }
   await untilDiscovered(scenery);
 
+  console.log(`\n${await take(scenery)}`);
+  if (model.unscripted.length > 0) throw new Error("The model was asked after an abort, or after its last answer.");
+  await teardown.run();
+}
+
+async function bench(chosen: string[]): Promise<void> {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}.`);
   console.log("The server and the worker are separate processes.");
   console.log("GitHub and the model are stand-ins. The write limits of GitHub and of Factory are raised.");
 
   const measurements = chosen.flatMap((name) => repeated[name] ?? []);
-  if (measurements.length > 0) console.log(`\n${await inRounds(scenery, [bareCodex, ...measurements])}`);
-  if (chosen.includes("graph")) console.log(`\n${await graph(scenery)}`);
-  if (model.unscripted.length > 0) throw new Error("The model was asked after an abort, or after its last answer.");
+  if (measurements.length > 0) await onFreshFactory((scenery) => inRounds(scenery, [bareCodex, ...measurements]));
+  if (chosen.includes("graph")) await onFreshFactory(graph);
 }
 
 const { args } = new Command("npm run bench --")
   .addArgument(new Argument("[names...]", "the measurements to take, or else all").choices(names))
   .parse();
-const teardown = new Teardown();
+let teardown = new Teardown();
 process.on("SIGINT", () => teardown.run().then(() => process.exit(130)));
-await bench(
-  names.filter((name) => args.length === 0 || args.includes(name)),
-  teardown,
-).finally(() => teardown.run());
+await bench(names.filter((name) => args.length === 0 || args.includes(name))).finally(() => teardown.run());
