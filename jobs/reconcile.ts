@@ -29,7 +29,10 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
 
       // A stop must not wait for git.
       const { place, base, head } = snapshot;
-      const moved = base && head !== known?.branch.head && operatorOf(snapshot, known && askerOf(known));
+      const moved =
+        base &&
+        (head !== known?.branch.head || (head && base.head !== known?.base?.head)) &&
+        operatorOf(snapshot, known && askerOf(known));
       const branch = moved ? (await readBranch(services, place, base.branch)).branch : undefined;
 
       const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;

@@ -11,7 +11,8 @@ import { contextOf } from "./context.ts";
 /** The file in `prompts/`. Its version is recorded with each attempt, so a change of meaning gets a new one. */
 export const promptName = "deliver-v1";
 
-export const resultSchema: Record<string, unknown> = z.toJSONSchema(DeliveryResult);
+/** Strict structured output allows no optional field. */
+export const resultSchema: Record<string, unknown> = z.toJSONSchema(DeliveryResult.required());
 
 export const earlierPatchPath = `${places.packet}/earlier.patch`;
 

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Person } from "./snapshot.ts";
 
 export interface Identity {
@@ -9,6 +10,25 @@ export interface Identity {
 export function identityOf({ id, login }: Person, url: string): Identity {
   const host = /^https?:\/\/([^/:]+)/.exec(url)?.[1];
   return { name: login, email: `${id}+${login}@users.noreply.${host}` };
+}
+
+const variable = /\{\{\s*(title|lowerTitle|issue)\s*\}\}/g;
+
+/** A repository's template for the first line of a commit. */
+export const Subject = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .refine(
+    (template) => !/\{\{|\}\}|[\r\n]/.test(template.replaceAll(variable, "")),
+    "must be one line, whose only variables are {{ title }}, {{ lowerTitle }} and {{ issue }}",
+  );
+
+export function subjectOf(template: string, title: string, issue: number): string {
+  const lowerTitle = title.replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
+  const values: Record<string, string> = { title, lowerTitle, issue: `${issue}` };
+  return template.replaceAll(variable, (_, name: string) => values[name] ?? "");
 }
 
 interface Parts {

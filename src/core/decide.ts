@@ -1,8 +1,10 @@
 import { evolve } from "./evolve.ts";
 import type { Input, InputType, Refusal } from "./input.ts";
 import type { Fact, Receipt } from "./receipt.ts";
+import { resumeParked } from "./rules/answers.ts";
 import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
 import { commandRules } from "./rules/commands.ts";
+import { followUpOnFeedback } from "./rules/feedback.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
 import { advanceHooks, collectOutputs, fireHooks, hookRules, withdrawOutdated } from "./rules/hooks.ts";
 import { failJob } from "./rules/jobs.ts";
@@ -36,7 +38,9 @@ function consequences(before: Target | undefined): Step[] {
     followDoneSet,
     cancelUnwanted,
     tendQueue,
+    resumeParked,
     mergeMendedBase,
+    followUpOnFeedback,
     withdrawOutdated,
     holdSpentTasks,
     breakCircuit,

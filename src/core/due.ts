@@ -3,6 +3,7 @@ import { type Job, jobKey, type TargetJob } from "./job.ts";
 import { publishIsDue } from "./landing.ts";
 import { liveAttempts } from "./lookup.ts";
 import { checker, routeOf } from "./route.ts";
+import { resumeTimes } from "./rules/answers.ts";
 import { delayTimes } from "./rules/attempts.ts";
 import type { Target } from "./state.ts";
 import { changes } from "./view.ts";
@@ -21,7 +22,7 @@ export function due(state: Target, now: number): Job[] {
   const writeTimes = changes(state).map(({ from }) => from);
   if (writeTimes.some((from) => from <= now)) jobs.push({ kind: "mirror", target });
 
-  const at = Math.min(...writeTimes.filter((from) => from > now), ...delayTimes(state));
+  const at = Math.min(...writeTimes.filter((from) => from > now), ...delayTimes(state), ...resumeTimes(state));
   if (Number.isFinite(at)) jobs.push({ kind: "timer", target, at });
   return jobs;
 }

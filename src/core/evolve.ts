@@ -2,6 +2,7 @@ import { targetId } from "./address.ts";
 import { attemptFolds } from "./folds/attempts.ts";
 import { branchFolds } from "./folds/branch.ts";
 import { commandFolds } from "./folds/commands.ts";
+import { feedbackFolds } from "./folds/feedback.ts";
 import type { Folds } from "./folds/fold.ts";
 import { hookFolds } from "./folds/hooks.ts";
 import { issueFolds } from "./folds/issues.ts";
@@ -19,6 +20,7 @@ const folds: Folds = {
   ...taskFolds,
   ...attemptFolds,
   ...branchFolds,
+  ...feedbackFolds,
   ...hookFolds,
   ...surfaceFolds,
 };
@@ -58,8 +60,12 @@ function found(first: Receipt): Target {
     base: undefined,
     branch: { head: undefined, done: {}, landed: [], fork: undefined },
     heads: [],
+    pushed: [],
+    trees: {},
     proofs: {},
     pullRequest: undefined,
+    reviews: [],
+    ci: undefined,
     issues: {},
     blockers: {},
     waived: [],

@@ -7,6 +7,7 @@ import type { DeliveryResult } from "./result.ts";
 import { standingOf, tasksThatAre } from "./standing.ts";
 import type { Target, Task } from "./state.ts";
 import { closedAt, treeOf } from "./tree.ts";
+import { flawsOfUpkeep } from "./upkeep.ts";
 
 /** Whether the pull request may leave draft. */
 export type Gate = { is: "unfinished" | "checking" | "open" } | { is: "refused"; problems: Problem[] };
@@ -23,6 +24,7 @@ export function gateOf(target: Target): Gate {
   if (!proof) return { is: "checking" };
   const problems = [
     ...flawsOfChecks(proof),
+    ...flawsOfUpkeep(target),
     ...flawsOfResults(target, "proof_missing", ({ proof }) => (proof.some((line) => line.trim()) ? [] : ["no proof"])),
     ...flawsOfResults(target, "work_remaining", ({ remaining }) => remaining),
   ];

@@ -4,6 +4,9 @@ export const limits = {
   racesPerTask: 2,
   attemptsPerTarget: 50,
   attemptsPerTask: 4,
+  /** How often a task waits out a limit by itself, before it waits for a writer. */
+  parksPerTask: 10,
+  conflictFollowUps: 3,
   infrastructureRetries: 5,
   computersKeptPerRepository: 10,
   /** How long a task waits for a computer before it says so. */

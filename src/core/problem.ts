@@ -7,6 +7,7 @@ import { gateProblems } from "./problems/gate.ts";
 import { gitProblems } from "./problems/git.ts";
 import { githubProblems } from "./problems/github.ts";
 import { graphProblems } from "./problems/graph.ts";
+import { guardProblems } from "./problems/guard.ts";
 import { hookProblems } from "./problems/hooks.ts";
 import { runProblems } from "./problems/run.ts";
 import { setupProblems } from "./problems/setup.ts";
@@ -22,6 +23,7 @@ export const catalogue = {
   ...runProblems,
   ...graphProblems,
   ...gateProblems,
+  ...guardProblems,
   ...hookProblems,
   ...commandProblems,
 };
@@ -32,6 +34,8 @@ export const Problem = z.object({
   code: z.enum(Object.keys(catalogue) as ProblemCode[]),
   /** The particulars: a path, a log's tail, the agent's words. Untrusted, so always shown as plain text. */
   detail: z.string().optional(),
+  /** For a limit that resets by itself, when. The task is parked until then. */
+  until: z.int().optional(),
 });
 export type Problem = z.infer<typeof Problem>;
 

@@ -1,6 +1,7 @@
 import type { Place } from "./address.ts";
 import type { BlockerState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
+import type { Ci, Review } from "./feedback.ts";
 import type { Occasion } from "./hooks/firing.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
@@ -43,6 +44,9 @@ interface Facts {
   "task.claimed": { task: string; by: string };
   "task.returned": { task: string; problem: Problem };
   "task.held": { task: string; problem: Problem };
+  "task.answered": { task: string };
+  "task.parked": { task: string; problem: Problem };
+  "task.resumed": { task: string };
   "task.completed": { task: string };
   "task.reopened": { task: string };
   "task.withdrawn": { task: string };
@@ -61,6 +65,7 @@ interface Facts {
   "branch.moved": { branch: Branch };
   "commit.checked": { proof: Proof };
   "check.rerequested": { commit: string };
+  "tree.approved": { tree: string; by: string };
   "push.intended": { attempts: string[]; from: string | undefined; to: string };
 
   "hook.fired": { occasion: Occasion };
@@ -71,6 +76,8 @@ interface Facts {
 
   "pull_request.opened": { pullRequest: PullRequest };
   "pull_request.closed": { pullRequest: number };
+  "reviews.read": { written: Review[]; removed: number[] };
+  "ci.read": { ci: Ci | undefined };
   "write.intended": { key: string };
   "surface.found": { key: string; id: number };
   "surface.shown": { key: string; id: number | undefined; fingerprint: string; gist: string | undefined };

@@ -14,9 +14,18 @@ export const DeliveryResult = z.object({
     proof: z.array(z.string()).describe("What you ran or read that shows that it works."),
     remaining: z.array(z.string()).describe("What is left of this task. Empty when it is done."),
   }),
+  replies: z
+    .array(z.object({ thread: z.int(), text: z.string() }))
+    .optional()
+    .describe("Your answer to each review thread that the task shows. Otherwise empty."),
   alignment: z.object({
     verdict: z.enum(["aligned", "uncertain", "drifted"]).describe("Whether the work is what the task asked for."),
     rationale: z.string(),
   }),
 });
 export type DeliveryResult = z.infer<typeof DeliveryResult>;
+
+/** What an agent that is blocked needs to know. */
+export function questionOf({ summary, handoff }: DeliveryResult): string {
+  return [...new Set([summary, handoff].filter(Boolean))].join("\n\n");
+}

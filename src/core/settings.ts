@@ -1,4 +1,8 @@
 import { z } from "zod";
+import { budgetSettings } from "./budget.ts";
+import { Subject } from "./commit-message.ts";
+import { computerSettings } from "./computer-settings.ts";
+import { guardSettings } from "./guard-settings.ts";
 import { Hooks } from "./hooks/settings.ts";
 import { limits } from "./limits.ts";
 import { Effort } from "./model.ts";
@@ -44,6 +48,8 @@ const Limits = z.strictObject({
   tasksAtOnce: upTo(100, 5).describe("Tasks of one target at work at once. The deployment's limits still hold."),
   passesPerTask: upTo(limits.passesPerTask).describe("How often the agent may try one task before it stops."),
   checkMinutes: upTo(60).describe("How long one setup or check command may run."),
+  ciRepairs: z.int().min(0).max(5).default(2).describe("Repairs of a red CI for one pull request. 0 turns them off."),
+  ...budgetSettings,
 });
 
 /** A repository's `.github/factory.yml`. The descriptions are what an editor shows. */
@@ -67,6 +73,11 @@ export const Settings = z.strictObject({
   effort: Effort.optional().describe("How hard the model thinks, up to the admin's cap. Unset, the deployment's."),
   setup: Commands.optional().describe("Shell commands that run before the checks. Unset, the lockfile implies them."),
   checks: Commands.optional().describe("Shell commands that must pass. Unset, the manifest implies them."),
+  ...computerSettings,
+  ...guardSettings,
+  commitSubject: Subject.default("{{ title }}").describe(
+    "The first line of each commit, from `title`, `lowerTitle` and `issue`.",
+  ),
   egress: z
     .array(Host)
     .max(100)

@@ -1,5 +1,6 @@
 import type { Place } from "./address.ts";
 import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
+import type { Feedback } from "./feedback.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
@@ -27,6 +28,8 @@ export interface Snapshot {
   blockers: Record<Ref, BlockerState>;
   /** Those from the target's branch in this repository, newest first. */
   pullRequests: PullRequestSeen[];
+  /** Set if one of them is open. */
+  feedback?: Feedback;
 }
 
 export type SettingsSeen = { settings: Settings } | { problem: Problem };
@@ -55,6 +58,8 @@ export interface AnyIssueSeen {
   state: IssueState;
   /** Undefined for a bot, and for an account that was deleted. */
   author: string | undefined;
+  /** Whether its author is a writer, or Factory. */
+  byWriter: boolean;
   title: string;
   body: string;
   /** What the body says that it waits for. */

@@ -51,8 +51,9 @@ function weigh(target: Target, task: Task, obstacle: Obstacle | undefined, nextF
   return standing.is === "ready" && waitsFor(task, nextFollowUp) ? { is: "waiting", on: [] } : standing;
 }
 
-/** Follow-ups go one at a time, and nothing new begins while the base is being merged in. */
+/** A parked task waits for its reset. Follow-ups go one at a time, and nothing new begins while the base is being merged in. */
 function waitsFor(task: Task, next: Task | undefined): boolean {
+  if (task.phase === "pending" && task.parked) return true;
   if (task.phase !== "pending" || !next || next === task) return false;
   return Boolean(task.followUp || next.followUp?.merges);
 }

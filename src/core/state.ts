@@ -1,6 +1,7 @@
 import type { Place } from "./address.ts";
 import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
+import type { Answers, Ci, Review } from "./feedback.ts";
 import type { Firing } from "./hooks/firing.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
@@ -47,9 +48,16 @@ export interface Target {
   branch: Branch;
   /** Every head that the branch has had. */
   heads: string[];
+  /** The commits that Factory has pushed, or begun to. */
+  pushed: string[];
+  /** The candidates' trees that have waited for a writer's approval. */
+  trees: Record<string, "held" | "approved">;
   /** By commit. */
   proofs: Record<string, Proof>;
   pullRequest: PullRequest | undefined;
+  /** The requests for changes that no follow-up had taken up at the last snapshot. */
+  reviews: Review[];
+  ci: Ci | undefined;
   issues: Record<number, Issue>;
   /** The blockers that are not among the target's own issues. */
   blockers: Record<Ref, BlockerState>;
@@ -112,6 +120,8 @@ export interface Branch {
   landed: string[];
   /** The newest commit that it shares with the base. */
   fork: string | undefined;
+  /** The head of the base, if git cannot merge the two. */
+  conflictsWith?: string;
 }
 
 export interface Issue {
@@ -132,6 +142,7 @@ export interface Outline {
   parent: number | undefined;
   state: IssueState;
   author: string | undefined;
+  byWriter: boolean;
   assignees: string[];
   forAgent: boolean;
   forHuman: boolean;
@@ -147,13 +158,14 @@ export interface IssueText {
 
 /** Work that no issue asks for. */
 export interface FollowUp {
-  kind: "finish" | "merge" | "hook";
+  kind: "finish" | "merge" | "hook" | "review" | "ci";
   /** The subject of its commit. */
   title: string;
   /** What the agent is asked to do: a file in `prompts/`. */
   brief: Wording;
   /** The commit of the base that becomes the second parent of its own. */
   merges?: string;
+  answers?: Answers;
 }
 
 export interface Task {
@@ -178,6 +190,12 @@ export interface Task {
   overtaken: number;
   /** While it has one, the task waits for a writer. */
   problem: Problem | undefined;
+  /** The last comment on its issue when it stopped. One that follows is an answer. */
+  heldAfter: number;
+  /** The limit whose reset it waits for. */
+  parked: Problem | undefined;
+  /** How often it was parked since a writer last asked. */
+  parks: number;
 }
 
 export interface Attempt {

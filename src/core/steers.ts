@@ -1,11 +1,15 @@
 import { taskOf } from "./lookup.ts";
-import type { Attempt, Steer, Target } from "./state.ts";
+import type { Attempt, Steer, Target, Task } from "./state.ts";
 import { lineageOf } from "./tree.ts";
 
-/** A steer on a sub-issue is for that task, or the tasks under it. Any other is for every task. */
+/** A steer on a sub-issue is for that task, the tasks under it, or the follow-up made for it. Any other is for all. */
+export function isFor(target: Target, { id, issue }: Steer, task: Task): boolean {
+  if (issue === undefined || task.followUp?.answers?.steers.includes(id)) return true;
+  return lineageOf(target, task.issue).includes(issue);
+}
+
 export function steersFor(target: Target, { task }: Attempt): Steer[] {
-  const lineage = lineageOf(target, taskOf(target, task).issue);
-  return target.steers.filter(({ issue }) => issue === undefined || lineage.includes(issue));
+  return target.steers.filter((steer) => isFor(target, steer, taskOf(target, task)));
 }
 
 export function unheard(target: Target, attempt: Attempt): Steer[] {

@@ -16,6 +16,9 @@ interface Surfaces {
   "pull-request": { branch: string; base: string; title: string; body: Wording };
   label: { pullRequest: number; name: string };
   check: { name: string; head: string; conclusion: "success" | "failure" | "neutral"; title: string; summary: Wording };
+  /** Its key is its marker. */
+  "thread-reply": { pullRequest: number; thread: number; body: Wording };
+  "review-request": { pullRequest: number; reviewers: string[] };
   readiness: { pullRequest: PullRequest; ready: boolean };
 }
 

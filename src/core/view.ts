@@ -6,6 +6,7 @@ import { commandSurfaces } from "./views/commands.ts";
 import { turnComments } from "./views/people.ts";
 import { problemComments } from "./views/problems.ts";
 import { pullRequestSurfaces, readiness } from "./views/pull-request.ts";
+import { reviewAnswers } from "./views/reviews.ts";
 import { statusComment } from "./views/status.ts";
 
 const calm = { shortestMs: 5000, longestMs: 300_000 };
@@ -17,6 +18,7 @@ export function view(target: Target): Surface[] {
     ...pullRequestSurfaces(target),
     ...checkRuns(target),
     ...readiness(target),
+    ...reviewAnswers(target),
     ...turnComments(target),
     ...problemComments(target),
     ...statusComment(target),

@@ -7,7 +7,7 @@ import { type Admission, admit } from "./admit.ts";
 import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
 import { fetchHeads, type Heads } from "./fetch.ts";
 import { objectId } from "./git.ts";
-import { type Merged, mergeAsCandidate } from "./merge.ts";
+import { type Merged, mergeAsCandidate, mergeTrees } from "./merge.ts";
 import { type PushOutcome, type PushRequest, push } from "./push.ts";
 import { listEdits, listRoot, readText } from "./read.ts";
 import type { Remote } from "./remote.ts";
@@ -74,6 +74,10 @@ export class Repository {
 
   async edits(from: string, to: string): Promise<Edit[]> {
     return listEdits(await this.#store.open(), from, to);
+  }
+
+  async conflicts(ours: string, theirs: string): Promise<boolean> {
+    return (await mergeTrees(await this.#store.open(), ours, theirs)).conflicts !== undefined;
   }
 
   async merge(ours: string, theirs: string): Promise<Candidate & Merged> {

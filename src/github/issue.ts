@@ -50,6 +50,7 @@ export async function findWriters(
 
   for (const { actor, createdAt } of target.events) note(actor, createdAt);
   for (const issue of [target, ...subIssues]) {
+    note(issue.author, 0);
     for (const { actor, createdAt } of [...editsOf(issue), ...issue.attachments]) note(actor, createdAt);
     for (const { login } of issue.assignees) note({ __typename: "User", login }, target.events.at(-1)?.createdAt ?? 0);
     for (const comment of issue.comments.nodes) {
@@ -72,6 +73,7 @@ function vetIssue(vetting: Vetting, issue: IssueNode): AnyIssueSeen {
     number: issue.number,
     state: stateOf(issue),
     author: issue.author?.__typename === "User" ? issue.author.login : undefined,
+    byWriter: isWriter(vetting, issue.author) || isOurs(issue.author),
     title: issue.title,
     body: issue.body,
     blockers: readBlockers(issue.body, home.url),

@@ -6,6 +6,7 @@ import { ownerAndRepo } from "./repository-name.ts";
 import { writeCheck } from "./surfaces/check.ts";
 import { writeComment, writeReaction } from "./surfaces/comment.ts";
 import { writeLabel, writePullRequest, writeReadiness } from "./surfaces/pull-request.ts";
+import { writeReviewRequest, writeThreadReply } from "./surfaces/review.ts";
 import type { Writer, Written } from "./surfaces/writer.ts";
 
 const writers: { [K in SurfaceKind]: Writer<K> } = {
@@ -14,6 +15,8 @@ const writers: { [K in SurfaceKind]: Writer<K> } = {
   "pull-request": writePullRequest,
   label: writeLabel,
   check: writeCheck,
+  "thread-reply": writeThreadReply,
+  "review-request": writeReviewRequest,
   readiness: writeReadiness,
 };
 

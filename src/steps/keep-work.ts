@@ -21,7 +21,9 @@ export async function keepWork(services: Services, target: Target, attempt: stri
 
   const [stored, refusedHosts] = await Promise.all([store(services, target, computer, base), computer.refusedHosts()]);
   const ending = stored instanceof Fault ? unlessLost(ended, stored) : ended;
-  const keepMs = ending.kind === "failed" || stored instanceof Fault ? services.config.FACTORY_KEEP_SECONDS * 1000 : 0;
+  // A limit that resets leaves nothing to inspect.
+  const failed = ending.kind === "failed" && !ending.problem.until;
+  const keepMs = failed || stored instanceof Fault ? services.config.FACTORY_KEEP_SECONDS * 1000 : 0;
   return {
     ending,
     change: stored instanceof Fault ? undefined : stored,

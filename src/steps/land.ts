@@ -3,6 +3,7 @@ import { candidates, needsBranch, needsProof, objectionTo } from "../core/landin
 import { Later } from "../core/later.ts";
 import type { Proof } from "../core/proof.ts";
 import type { Target } from "../core/state.ts";
+import { guard } from "./guard.ts";
 import { prove } from "./prove.ts";
 import { describeBranch, readBranch, repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
@@ -44,9 +45,21 @@ async function landProven(round: Round, layers: Layer[]): Promise<void> {
   if (!top) return;
   const proof = await proofOf(round, top.commit);
   const [problem] = layers.flatMap(({ attempt }) => objectionTo(attempt, proof) ?? []);
-  if (!problem) return push(round, top.commit, layers);
+  if (!problem) return (await passGuards(round, layers)) ? push(round, top.commit, layers) : undefined;
   if (layers.length > 1) return landProven(round, layers.slice(0, layers.length >> 1));
   await round.services.ledger.apply(round.target.id, { type: "candidate.refuse", attempt: top.attempt.id, problem });
+}
+
+/** After the checks, so that nobody is asked to approve work that will come back. What is not refused is due again. */
+async function passGuards({ services, target }: Round, layers: Layer[]): Promise<boolean> {
+  let passed = true;
+  for (const layer of layers) {
+    const problem = await guard(services, target, layer);
+    if (!problem) continue;
+    await services.ledger.apply(target.id, { type: "candidate.refuse", attempt: layer.attempt.id, problem });
+    passed = false;
+  }
+  return passed;
 }
 
 /** The same candidates on the same head make the same commit, so a round that is repeated checks nothing twice. */

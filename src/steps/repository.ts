@@ -30,5 +30,12 @@ export async function describeBranch(
   const [commits, fork] = head
     ? await Promise.all([repository.commitsBetween(baseHead, head), repository.fork(baseHead, head)])
     : [[], undefined];
-  return { head, done: Object.fromEntries(doneSet(commits)), landed: landedAttempts(commits), fork };
+  const conflicting = head && fork !== baseHead && (await repository.conflicts(head, baseHead));
+  return {
+    head,
+    done: Object.fromEntries(doneSet(commits)),
+    landed: landedAttempts(commits),
+    fork,
+    ...(conflicting && { conflictsWith: baseHead }),
+  };
 }

@@ -7,6 +7,7 @@ import { Fault } from "../core/problem.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
 import { render } from "../text/render.ts";
 import { attend } from "./attend.ts";
+import { grantOf } from "./grant.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
@@ -73,10 +74,7 @@ async function work(
   const transcript = new Transcript();
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
-    const [token] = await Promise.all([
-      grants.issue({ target: target.id, attempt, model, effort, tokenBudget: config.FACTORY_ATTEMPT_TOKENS }, leaseMs),
-      computer.write(files),
-    ]);
+    const [token] = await Promise.all([grants.issue(grantOf(config, target, attempt), leaseMs), computer.write(files)]);
     const brief = { prompt, resultSchema, model, effort, token, repository: target.place.repository };
     return await attend(services, {
       target: target.id,

@@ -33,6 +33,7 @@ export function anIssue(): Snapshot {
       number: 7,
       state: "open",
       author: "maintainer",
+      byWriter: true,
       blockers: undefined,
       linked: [],
       elsewhere: [],

@@ -1,3 +1,4 @@
+import { heldTree } from "../approval.ts";
 import { amendAll, type Folds } from "./fold.ts";
 
 export const branchFolds = {
@@ -16,7 +17,13 @@ export const branchFolds = {
     return { proofs: rest };
   },
 
-  "push.intended": (target, { attempts }) => ({
+  "tree.approved": (target, { tree }) => ({
+    trees: { ...target.trees, [tree]: "approved" },
+    tasks: amendAll(target.tasks, (task) => (heldTree(target, task) === tree ? { problem: undefined } : {})),
+  }),
+
+  "push.intended": (target, { attempts, to }) => ({
+    pushed: attempts.length > 0 ? [...target.pushed, to] : target.pushed,
     attempts: amendAll(target.attempts, ({ id }) => ({ pushing: attempts.includes(id) })),
   }),
 } satisfies Partial<Folds>;

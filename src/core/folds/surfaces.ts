@@ -16,6 +16,8 @@ export const surfaceFolds = {
 
   "pull_request.closed": (target) => ({
     pullRequest: undefined,
+    reviews: [],
+    ci: undefined,
     shown: Object.fromEntries(Object.entries(target.shown).filter(([key]) => !belongsToPullRequest(key))),
   }),
 

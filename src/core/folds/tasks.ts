@@ -1,3 +1,4 @@
+import { heldTree } from "../approval.ts";
 import { latestAttempt, taskOf } from "../lookup.ts";
 import type { Target, Task } from "../state.ts";
 import { amend, type Folds } from "./fold.ts";
@@ -8,6 +9,9 @@ const untouched = {
   passes: 0,
   overtaken: 0,
   problem: undefined,
+  heldAfter: 0,
+  parked: undefined,
+  parks: 0,
   claimedBy: undefined,
   feedback: undefined,
   realigned: false,
@@ -20,10 +24,38 @@ export const taskFolds = {
 
   "task.claimed": (target, { task, by }) => change(target, task, { claimedBy: by }),
 
-  "task.held": (target, { task, problem }) => ({
-    ...change(target, task, { problem }),
-    stopsInARow: [...target.stopsInARow.slice(-1), { task, problem }],
+  "task.held": (target, { task, problem }) => {
+    const held = { ...taskOf(target, task), problem };
+    const tree = heldTree(target, held);
+    return {
+      ...change(target, task, { problem, heldAfter: target.issues[held.issue]?.lastCommentId ?? 0 }),
+      // Work that waits for approval is no sign that the next task will fail.
+      ...(tree
+        ? { trees: { ...target.trees, [tree]: "held" } }
+        : { stopsInARow: [...target.stopsInARow.slice(-1), { task, problem }] }),
+    };
+  },
+
+  // A writer is at the wheel, so passes count afresh, and questions in a row no longer hold up the rest.
+  "task.answered": (target, { task }) => ({
+    ...change(target, task, { problem: undefined, passes: 0 }),
+    ...(target.stopsInARow.some((stop) => stop.task === task) && {
+      stopsInARow: [],
+      block: target.block?.code === "circuit_broken" ? undefined : target.block,
+    }),
   }),
+
+  // It costs neither a pass nor an attempt. The count of parks is the cap.
+  "task.parked": (target, { task, problem }) => {
+    const { passes, parks } = taskOf(target, task);
+    const { run } = target;
+    return {
+      ...change(target, task, { parked: problem, passes: Math.max(0, passes - 1), parks: parks + 1 }),
+      run: run.status === "running" ? { ...run, attemptsMade: Math.max(0, run.attemptsMade - 1) } : run,
+    };
+  },
+
+  "task.resumed": (target, { task }) => change(target, task, { parked: undefined }),
 
   "task.returned": (target, { task, problem }) =>
     change(target, task, {

@@ -17,6 +17,14 @@ export const commandProblems = {
     cause: "The steer says nothing.",
     fix: "Write what the agent should do after it, as in `/factory steer indent with tabs`.",
   },
+  nothing_to_approve: {
+    cause: "No change that waits for approval has that tree, or none waits.",
+    fix: "Copy the command from Factory's latest comment about the change.",
+  },
+  approval_unclear: {
+    cause: "More than one change has waited for approval, so Factory cannot tell which one you read.",
+    fix: "Name its tree, as Factory's comment about that change shows.",
+  },
   not_our_pull_request: {
     cause: "This pull request is not one of Factory's.",
     fix: "Give the command on an issue, or on the pull request that Factory opened for it.",

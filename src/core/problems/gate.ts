@@ -31,6 +31,15 @@ export const gateProblems = {
     cause: "The agent says that work remains, so the pull request stays a draft.",
     fix: "Start the run again to have the agent finish it, or review it as it is.",
   },
+  ci_still_red: {
+    cause:
+      "CI fails on Factory's commit, and Factory has tried all the repairs that it may. The pull request stays a draft.",
+    fix: "Push a fix, run CI again if it was flaky, or start the run again for one more repair.",
+  },
+  conflicts_remain: {
+    cause: "The pull request conflicts with its base again, after all the merges that Factory may make.",
+    fix: "Merge the base in yourself, or start the run again.",
+  },
   nothing_to_do: {
     cause: "Every sub-issue is closed, so there is nothing to deliver.",
     fix: "Close this issue, or give it an open sub-issue.",

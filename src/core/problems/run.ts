@@ -46,8 +46,8 @@ export const runProblems = {
     fix: "Read it, and if you approve, start the run again.",
   },
   agent_blocked: {
-    cause: "The agent could not go on.",
-    fix: "Give it what it needs in a comment, then start the run again.",
+    cause: "The agent needs an answer.",
+    fix: "Reply on this issue. The agent then goes on, with its work so far.",
   },
   no_change: {
     cause: "The agent changed nothing, so there is no pull request.",

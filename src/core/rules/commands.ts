@@ -4,6 +4,7 @@ import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Target } from "../state.ts";
 import { unheard } from "../steers.ts";
+import { answerBySteer, approve } from "./answers.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 
 export const commandRules = {
@@ -31,6 +32,7 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
   if (command.name === "status") return [answer(id, { kind: "status" })];
   if (target.run.status === "merged") return { code: "already_merged" };
   if (command.name === "steer") return steer(seen, command.text);
+  if (command.name === "approve") return approve(target, seen, command.text);
 
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
   if (id < target.lastOrder) return [];
@@ -41,8 +43,8 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
 }
 
 function steer({ id, author, on, where }: CommandSeen, text: string): Step[] {
-  const issue = where === "sub-issue" ? on : undefined;
-  return [{ type: "steer.received", steer: { id, author, text, issue } }, recallCandidates];
+  const steer = { id, author, text, issue: where === "sub-issue" ? on : undefined };
+  return [{ type: "steer.received", steer }, recallCandidates, (target) => answerBySteer(target, steer)];
 }
 
 /** A candidate that was made without the steer goes back to the agent, unless it is being pushed. */

@@ -7,7 +7,7 @@ import type { Fact } from "../receipt.ts";
 import type { FollowUp, Target } from "../state.ts";
 
 /** The gate's refusals that an agent can do something about. */
-const mendable: ProblemCode[] = ["head_fails_checks", "proof_missing", "work_remaining"];
+const mendable: ProblemCode[] = ["head_fails_checks", "ci_still_red", "proof_missing", "work_remaining"];
 
 /** Adds a follow-up, unless one has this id. */
 export function addFollowUp({ tasks, place }: Target, task: string, followUp: FollowUp): Fact[] {
@@ -38,7 +38,7 @@ export function mergeBase(target: Target): Fact[] {
   const { run, base, branch } = target;
   if (run.status !== "running" || !base || !branch.head || branch.fork === base.head) return [];
   if (tasksOf(target).some(({ followUp, phase }) => followUp?.merges && phase !== "done")) return [];
-  return addFollowUp(target, `merge-${base.head.slice(0, 12)}`, {
+  return addFollowUp(target, `merge-${target.runs}-${base.head.slice(0, 12)}`, {
     kind: "merge",
     title: `Merge branch '${base.branch}'`,
     brief: { template: "merge-v1", values: { base: base.branch } },

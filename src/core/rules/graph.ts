@@ -34,6 +34,7 @@ function outlineOf({ settings }: Target, seen: IssueSeen | SubIssueSeen): Outlin
     parent: "parent" in seen ? seen.parent : undefined,
     state,
     author,
+    byWriter: seen.byWriter,
     assignees: assignees.map(({ login }) => login),
     forAgent: hasLabel(labels, settings.labels.agent),
     forHuman: hasLabel(labels, settings.labels.human),

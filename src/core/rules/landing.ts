@@ -6,7 +6,7 @@ import type { Branch, Target, Task } from "../state.ts";
 import type { Rules, Ruling } from "./rule.ts";
 
 /** What the agent can mend in another pass. */
-const reworkable: ProblemCode[] = ["candidate_conflicts", "checks_failed", "partial_unproven"];
+const reworkable: ProblemCode[] = ["candidate_conflicts", "checks_failed", "partial_unproven", "conflict_markers_left"];
 
 export const landingRules = {
   "branch.read": (target, { branch, since }) => (since < target.horizon ? "stale" : moveBranch(target, branch)),
@@ -37,7 +37,8 @@ export const landingRules = {
 } satisfies Partial<Rules>;
 
 export function moveBranch(target: Target, branch: Branch): Fact[] {
-  return branch.head === target.branch.head ? [] : [{ type: "branch.moved", branch }];
+  const { head, conflictsWith } = target.branch;
+  return branch.head === head && branch.conflictsWith === conflictsWith ? [] : [{ type: "branch.moved", branch }];
 }
 
 export function isOnBranch({ branch }: Target, { issue, followUp, attempt = "" }: Task): boolean {

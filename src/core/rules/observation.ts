@@ -2,6 +2,8 @@ import { fingerprint } from "../fingerprint.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
+import { hearReplies, returnSecrets } from "./answers.ts";
+import { readFeedback } from "./feedback.ts";
 import { answerGate } from "./follow-ups.ts";
 import { addTasks, claimTasks, fetchCompletedWork, followGraph, waiveBlockers } from "./graph.ts";
 import { followDoneSet, moveBranch } from "./landing.ts";
@@ -31,6 +33,8 @@ export const observationRules = {
       ),
       whileRunning((target) => followGraph(target, snapshot)),
       ...[snapshot.issue, ...snapshot.subIssues].map((seen) => whileRunning((target) => readIssue(target, seen))),
+      whileRunning((target) => readFeedback(target, snapshot)),
+      whileRunning(hearReplies),
       whileRunning(addTasks),
       followDoneSet,
       whileRunning((target) => fetchCompletedWork(before, target)),
@@ -65,5 +69,5 @@ function followBase(target: Target, snapshot: Snapshot): Fact[] {
 /** A writer's asking answers what Factory had asked before it. */
 function heedAsking(before: Target, target: Target): Fact[] {
   const claims = before.request?.via === "comment" ? claimTasks(target, before.request.by.login) : [];
-  return [...claims, ...waiveBlockers(before), ...answerGate(target)];
+  return [...claims, ...waiveBlockers(before), ...returnSecrets(before), ...answerGate(target)];
 }

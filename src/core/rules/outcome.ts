@@ -1,22 +1,29 @@
+import { limits } from "../limits.ts";
 import { taskOf } from "../lookup.ts";
 import { explain, type Problem, type ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
+import { questionOf } from "../result.ts";
 import type { Attempt, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 
 /** What an attempt's end means for its task. With no fact, the task is pending and gets another pass. */
 export function judge(target: Target, attempt: Attempt): Fact[] {
   const { task, ending, change } = attempt;
-  const { issue, followUp, realigned } = taskOf(target, task);
+  const { issue, followUp, realigned, parks } = taskOf(target, task);
   function hold(problem: Problem): Fact[] {
     return [{ type: "task.held", task, problem }];
   }
 
-  if (ending?.kind === "failed") return hold(ending.problem);
-  if (ending?.kind !== "finished" || unheard(target, attempt).length > 0) return [];
+  if (ending?.kind === "failed") {
+    const { problem } = ending;
+    return problem.until && parks < limits.parksPerTask ? [{ type: "task.parked", task, problem }] : hold(problem);
+  }
+  // A merge that git made alone has no ears.
+  const wasGit = followUp?.merges && !attempt.after;
+  if (ending?.kind !== "finished" || (!wasGit && unheard(target, attempt).length > 0)) return [];
 
   const { outcome, summary, handoff, completion, alignment } = ending.result;
-  if (outcome === "blocked") return hold({ code: "agent_blocked", detail: distinct(summary, handoff) });
+  if (outcome === "blocked") return hold({ code: "agent_blocked", detail: questionOf(ending.result) });
   if (outcome === "changes_requested" || (outcome === "partial" && completion.remaining.length > 0)) {
     return [
       {

@@ -1,5 +1,7 @@
-import { latestAttempt, workSoFar } from "../lookup.ts";
+import { heldTree } from "../approval.ts";
+import { latestAttempt, resultOf, workSoFar } from "../lookup.ts";
 import { explain, type Problem } from "../problem.ts";
+import { questionOf } from "../result.ts";
 import { troubles } from "../stage.ts";
 import type { Target, Task } from "../state.ts";
 import type { Surface } from "../surface.ts";
@@ -13,7 +15,7 @@ export function problemComments(target: Target): Surface[] {
   const open = (run.status === "running" ? troubles(target) : []).map(
     ({ subject, at, problem, task }): Surface => ({
       kind: "comment",
-      key: `problem:${subject}:${problem.code}:${target.runs}`,
+      key: `problem:${subject}:${problem.code}:${target.runs}${task?.attempt ? `.${task.attempt}` : ""}`,
       issue: at,
       body: {
         template: "problem",
@@ -21,6 +23,7 @@ export function problemComments(target: Target): Surface[] {
         values: {
           operator: operatorOf(target),
           onSubIssue: at !== place.number,
+          tree: (task && heldTree(target, task)?.slice(0, 12)) ?? null,
           followUp: task?.followUp?.title ?? null,
           problem: explained(problem),
           ...tracesOf(target, task),
@@ -37,7 +40,10 @@ export function problemComments(target: Target): Surface[] {
 function pastComment(target: Target, key: string, open: string[]): Surface {
   const parts = key.split(":");
   const repeated = open.some((other) => other.startsWith(`${parts.slice(0, -1).join(":")}:`));
-  const body = { template: "resolved", values: { code: parts.at(-2), repeated } };
+  // An answer makes no sense without its question.
+  const result = resultOf(target.attempts[parts.at(-1)?.split(".")[1] ?? ""]);
+  const question = parts.at(-2) === "agent_blocked" && result ? questionOf(result) : null;
+  const body = { template: "resolved", values: { code: parts.at(-2), repeated, question } };
   return { kind: "comment", key, issue: homeOf(target, Number(parts[1])), body };
 }
 

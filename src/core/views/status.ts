@@ -45,6 +45,7 @@ function newsOf(target: Target): object {
     kept: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptWork(target, task) ?? []) : [],
     computers: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptComputer(target, task) ?? []) : [],
     waiting: liveAttempts(target).some((attempt) => stepOf(attempt) === "in line"),
+    parked: tasksOf(target).some(({ parked }) => parked),
     steers: target.steers.slice(-steersShown).map((steer) => ({
       author: steer.author,
       text: steer.text.slice(0, 200),
@@ -61,6 +62,9 @@ function progressOf(target: Target, task: Task): object {
   if (attempt) {
     const minutes = Math.floor((attempt.measuredAt - attempt.admittedAt) / 60_000);
     return { ...name, step: stepOf(attempt), passes, minutes };
+  }
+  if (standing.is === "waiting" && task.parked) {
+    return { ...name, step: "parked", until: task.parked.until, cause: explain(task.parked.code).cause };
   }
   if (standing.is === "ready") return { ...name, step: phase === "landing" ? "checking" : "next" };
   if (standing.is === "held")
