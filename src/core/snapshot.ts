@@ -45,6 +45,8 @@ export interface Person {
 export interface Base {
   branch: string;
   head: string;
+  /** Whether it is the repository's default branch. */
+  isDefault?: boolean;
 }
 
 export interface Act {

@@ -63,7 +63,9 @@ function followBase(target: Target, snapshot: Snapshot): Fact[] {
     const { base: detail } = intakeOf(snapshot);
     return [{ type: "run.stopped", problem: detail ? { code: "base_missing", detail } : { code: "repository_empty" } }];
   }
-  return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
+  return base.branch === target.base?.branch && base.head === target.base.head
+    ? []
+    : [{ type: "base.moved", base: { isDefault: intakeOf(snapshot).base === undefined, ...base } }];
 }
 
 /** A writer's asking answers what Factory had asked before it. */
