@@ -31,7 +31,7 @@ test.each([
   for (const job of due(story.target, story.now).filter((job) => job.kind === kind)) {
     story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } });
   }
-  expect(story.mirror()).toContain("problem:7:infrastructure_failed:1");
+  expect(story.mirror()).toContain(`problem:7:infrastructure_failed:1.${story.attempt}`);
   expect(story.due).toEqual([]);
   expect(story.sees(...askAgain).due).toContain(kind);
 });

@@ -85,7 +85,7 @@ export class Family extends Story {
     const issues = waiting.filter(({ task }) => !taskOf(this.target, task).followUp).map(({ task }) => [task, head]);
     const merges = waiting.some(({ task }) => taskOf(this.target, task).followUp?.merges);
     return this.checks(head, status)
-      .intendsPush()
+      .intendsPush(undefined, head)
       .branchIs({
         head,
         done: { ...branch.done, ...Object.fromEntries(issues) },

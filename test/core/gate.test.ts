@@ -47,7 +47,7 @@ test("promise 9: failed checks go back to the agent with the log, up to the repo
   const story = failsChecks(family(settingsAre({ limits: { passesPerTask: 2 } }), sub(10)));
   expect(story.prompt(10)).toContain("expected 1 to be 2");
   expect(failsChecks(story).working).toEqual([]);
-  expect(story.reads("problem:10:passes_spent:1")).toContain("expected 1 to be 2");
+  expect(story.reads(`problem:10:passes_spent:1.${story.attemptAt(10)}`)).toContain("expected 1 to be 2");
 });
 
 test.each([drifted, uncertain])("work that is not aligned gets one corrective pass", (ending) => {
@@ -96,7 +96,7 @@ test("inherited failures spend no pass, and the base is merged in once it moves"
   const story = family(sub(10)).answers(10).lands("inherited").sees();
   expect(story.count("attempt.queued")).toBe(1);
   story.sees(repositoryHas({ base: { branch: "main", head: "mended" } }));
-  expect(gateOf(story.delivers("merge-mended").target)).toEqual({ is: "open" });
+  expect(gateOf(story.delivers("merge-1-mended").target)).toEqual({ is: "open" });
 });
 
 test("a parent whose sub-issues are all closed has nothing to deliver", () => {

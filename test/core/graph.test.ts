@@ -116,8 +116,8 @@ test.each(["#64", "acme/lib#9"])("a standalone target waits for %s, says so, and
 test("a blocker that was completed elsewhere is merged in before the task that waited for it", () => {
   const story = family(sub(10), sub(11, after(64)), repositoryHas({ blockers: { "#64": "open" } })).delivers(10);
   story.sees(repositoryHas({ blockers: { "#64": "completed" }, base: { branch: "main", head: "newer" } }));
-  expect(story.working).toEqual(["merge-newer"]);
-  expect(story.delivers("merge-newer").working).toEqual(["11"]);
+  expect(story.working).toEqual(["merge-1-newer"]);
+  expect(story.delivers("merge-1-newer").working).toEqual(["11"]);
 });
 
 test("a sub-issue in another repository holds no task, but keeps the pull request a draft", () => {

@@ -17,7 +17,7 @@ test.each([
 ])("promise 10: %s gives a comment, and no retry or pull request", (code, ending, paths) => {
   const story = running().ends(ending, paths).sees();
   expect(story.task.problem?.code).toBe(code);
-  expect(story.mirror()).toEqual([`problem:7:${code}:1`, "status"]);
+  expect(story.mirror()).toEqual([`problem:7:${code}:1.${story.attempt}`, "status"]);
   expect(story.due).toEqual([]);
 });
 

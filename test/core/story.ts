@@ -137,8 +137,8 @@ export class Story {
     });
   }
 
-  intendsPush(attempts = candidates(this.target).map(({ id }) => id)) {
-    return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to: "landed" });
+  intendsPush(attempts = candidates(this.target).map(({ id }) => id), to = "landed") {
+    return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to });
   }
 
   branchIs(fields: Partial<Branch>) {
