@@ -116,7 +116,7 @@ export class ScriptedModel {
     }
     if (cue.reply.kind !== "refusal") return streamSSE(context, (stream) => streamResponse(stream, body, cue));
     for (const pause of cue.pauses) await pause();
-    return Response.json(cue.reply.body, { status: cue.reply.status });
+    return Response.json(cue.reply.body, { status: cue.reply.status, headers: cue.reply.headers });
   }
 
   #admits(headers: Record<string, string>): boolean {

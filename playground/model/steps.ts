@@ -8,7 +8,7 @@ export type Step = Reply | { kind: "pause"; wait(): Promise<unknown> };
 export type Reply =
   | { kind: "command"; command: string }
   | { kind: "message"; text: string }
-  | { kind: "refusal"; status: number; body: unknown };
+  | { kind: "refusal"; status: number; body: unknown; headers: Record<string, string> };
 
 /**
  * Runs a bash command. The next request comes when it has ended, or sooner if a steer arrives.
@@ -48,8 +48,12 @@ export function say(prose: string): Step {
 }
 
 /** Answers with an HTTP error. A retry gets the next step, or this error again if the script ends here. */
-export function refuse(status: number, body: unknown = apiError(`The script answers ${status}.`)): Step {
-  return { kind: "refusal", status, body };
+export function refuse(
+  status: number,
+  body: unknown = apiError(`The script answers ${status}.`),
+  headers: Record<string, string> = {},
+): Step {
+  return { kind: "refusal", status, body, headers };
 }
 
 export function think(ms: number): Step {

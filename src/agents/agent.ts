@@ -10,6 +10,8 @@ export interface Agent {
 
 export interface Brief {
   prompt: string;
+  /** Files in the computer, which the model sees with the prompt. */
+  images?: string[];
   /** The JSON Schema that the last message of each turn must meet. */
   resultSchema: Record<string, unknown>;
   model: string;

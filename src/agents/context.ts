@@ -2,10 +2,20 @@ import type { Ref } from "../core/blockers.ts";
 import { blockersOf, graphOf } from "../core/graph.ts";
 import { deliveredResult, titleOf, titleOfTask } from "../core/lookup.ts";
 import { explain } from "../core/problem.ts";
+import type { Comment } from "../core/snapshot.ts";
 import { tasksThatAre } from "../core/standing.ts";
-import type { Target, Task } from "../core/state.ts";
+import type { FollowUp, Target, Task } from "../core/state.ts";
 import { lineageOf } from "../core/tree.ts";
+import { withoutHidden } from "../text/hidden.ts";
+import { withoutInvisible } from "../text/invisible.ts";
 import { render } from "../text/render.ts";
+
+interface IssueRead {
+  number: number;
+  title: string;
+  body: string;
+  comments: Comment[];
+}
 
 /** How many characters the earlier tasks' hand-overs share. */
 const handoffsRoom = 40_000;
@@ -16,7 +26,7 @@ export function contextOf(target: Target, task: Task): object {
   const finished = tasksThatAre(target, "done").map((done) => handoffOf(target, done));
   return {
     issue: textOf(target, issue),
-    followUp: followUp ? { title: followUp.title, brief: render(followUp.brief) } : null,
+    followUp: followUp ? { title: followUp.title, brief: briefOf(followUp) } : null,
     parents: lineageOf(target, issue)
       .slice(followUp ? 0 : 1)
       .toReversed()
@@ -38,19 +48,35 @@ function foundationsOf(target: Target, issue: number): Ref[] {
   return [...new Set(declared.map(({ ref }) => ref))];
 }
 
-function textOf({ issues }: Target, number: number): object {
-  return { number, title: "", body: "", ...issues[number]?.text, comments: issues[number]?.comments ?? [] };
+/** An issue as a writer approved it and as its readers see it. */
+export function textOf({ issues }: Target, number: number): IssueRead {
+  const { text, comments = [] } = issues[number] ?? {};
+  return {
+    number,
+    title: withoutInvisible(text?.title ?? ""),
+    body: withoutHidden(text?.body ?? ""),
+    comments: comments.map((comment) => ({ ...comment, body: withoutHidden(comment.body) })),
+  };
+}
+
+/** Each text of a review is cleaned by itself, so that what one leaves open cannot hide or shield the next. */
+function briefOf({ kind, brief }: FollowUp): string {
+  if (kind !== "review") return render(brief);
+  const values = JSON.parse(JSON.stringify(brief.values), (key, value) =>
+    key === "body" && typeof value === "string" ? withoutHidden(value) : value,
+  );
+  return render({ ...brief, values });
 }
 
 function handoffOf(target: Target, task: Task): object {
   const result = deliveredResult(target, task);
   return {
-    name: `${task.followUp ? "" : `#${task.issue}, `}${titleOfTask(target, task)}`,
+    name: `${task.followUp ? "" : `#${task.issue}, `}${withoutInvisible(titleOfTask(target, task))}`,
     handoff: result ? `${result.handoff}\n\n${result.summary}`.trim() : "It is on the branch. Read `git log`.",
   };
 }
 
 function outlineOf(target: Target, issue: number): object {
   const whose = target.issues[issue]?.outline?.forHuman ? "a person's" : "an agent's";
-  return { issue, title: titleOf(target, issue), whose, after: blockersOf(target, issue) };
+  return { issue, title: withoutInvisible(titleOf(target, issue)), whose, after: blockersOf(target, issue) };
 }

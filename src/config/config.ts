@@ -74,6 +74,9 @@ export const Variables = z.object({
   FACTORY_KEEP_SECONDS: z.coerce.number("must be a number").int().min(0).max(43_200).default(3600),
   FACTORY_ATTEMPT_SECONDS: count(7200, 86_400),
   FACTORY_ATTEMPT_TOKENS: count(50_000_000),
+  FACTORY_TARGET_TOKENS: count(250_000_000),
+  FACTORY_DAILY_TOKENS_PER_ORG: count(1_000_000_000),
+  FACTORY_ATTACHMENTS: z.coerce.number("must be a number").int().min(0).max(20).default(10),
   FACTORY_WRITES_PER_MINUTE: count(75),
   FACTORY_WRITES_PER_HOUR: count(480),
 });

@@ -1,5 +1,7 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
+import { accountOf, type Budget, spentProblem } from "../core/budget.ts";
+import type { Problem } from "../core/problem.ts";
 import type { Usage } from "../core/usage.ts";
 
 /** What the holder of an attempt's gateway token may do. */
@@ -9,8 +11,10 @@ export interface Grant {
   model: string;
   /** Unset, the agent chooses. */
   effort?: string;
-  /** Input tokens, cached ones included, plus output tokens. */
+  /** The attempt's own. */
   tokenBudget: number;
+  /** Those that other attempts draw on too. */
+  shared?: Budget[];
 }
 
 /** The tokens that one request to the model may need. */
@@ -20,7 +24,7 @@ export interface Demand {
 }
 
 export interface Reservation {
-  /** The output that the budget has room for: at most what was asked. */
+  /** The output that the budgets have room for: at most what was asked. */
   output: number;
   /** Frees the reservation and charges the usage. Only the first call counts. */
   settle(usage: Usage): Promise<void>;
@@ -31,35 +35,48 @@ export const streamsPerGrant: number = 4;
 export const leastOutput: number = 16;
 /** A reservation whose gateway died frees itself after this long. */
 const reservationMs: number = 15 * 60 * 1000;
-const usageMs: number = 7 * 24 * 60 * 60 * 1000;
+/** Counted from the last spending. A pull request can wait long for its review. */
+const usageMs: number = 90 * 24 * 60 * 60 * 1000;
+/** One request's output gets a quarter of a shared budget's free room, or this much if that is more. */
+const fairOutput: number = 4096;
 
+// Each budget has two keys, its usage and its reservations, and the attempt's come first.
 // A reservation is a member "id:tokens" of a sorted set, scored by when it lapses.
 const reserveScript: string = `
-local usage, reservations = KEYS[1], KEYS[2]
-local id, budget, input, output = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local id, input, output = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local now = redis.call("TIME")[1] * 1000
+local busy = false
 
-local used = redis.call("HMGET", usage, "input", "output")
-local room = budget - (used[1] or 0) - (used[2] or 0) - input
-if room < ${leastOutput} then return "spent" end
+for n = 1, #KEYS / 2 do
+  local usage, reservations = KEYS[2 * n - 1], KEYS[2 * n]
+  local used = redis.call("HMGET", usage, "input", "output")
+  local room = ARGV[3 + n] - (used[1] or 0) - (used[2] or 0) - input
+  if room < ${leastOutput} then return {"spent", n - 1} end
 
-redis.call("ZREMRANGEBYSCORE", reservations, "-inf", now)
-local open = redis.call("ZRANGE", reservations, 0, -1)
-for _, member in ipairs(open) do room = room - string.match(member, "%d+$") end
-if #open >= ${streamsPerGrant} or room < ${leastOutput} then return "busy" end
+  redis.call("ZREMRANGEBYSCORE", reservations, "-inf", now)
+  local open = redis.call("ZRANGE", reservations, 0, -1)
+  for _, member in ipairs(open) do room = room - string.match(member, "%d+$") end
+  busy = busy or room < ${leastOutput} or (n == 1 and #open >= ${streamsPerGrant})
+  output = math.min(output, room)
+  if n > 1 then output = math.min(output, math.max(math.floor(room / 4), ${fairOutput})) end
+end
+if busy then return {"busy", 0} end
 
-output = math.min(output, room)
-redis.call("ZADD", reservations, now + ${reservationMs}, id .. ":" .. (input + output))
-redis.call("PEXPIRE", reservations, ${reservationMs})
-return output`;
+for n = 2, #KEYS, 2 do
+  redis.call("ZADD", KEYS[n], now + ${reservationMs}, id .. ":" .. (input + output))
+  redis.call("PEXPIRE", KEYS[n], ${reservationMs})
+end
+return {"reserved", output}`;
 
 const settleScript: string = `
-local usage, reservations = KEYS[1], KEYS[2]
-redis.call("ZREM", reservations, ARGV[1])
-redis.call("HINCRBY", usage, "input", ARGV[2])
-redis.call("HINCRBY", usage, "cached", ARGV[3])
-redis.call("HINCRBY", usage, "output", ARGV[4])
-redis.call("PEXPIRE", usage, ${usageMs})`;
+for n = 1, #KEYS, 2 do
+  local usage, reservations = KEYS[n], KEYS[n + 1]
+  redis.call("ZREM", reservations, ARGV[1])
+  redis.call("HINCRBY", usage, "input", ARGV[2])
+  redis.call("HINCRBY", usage, "cached", ARGV[3])
+  redis.call("HINCRBY", usage, "output", ARGV[4])
+  redis.call("PEXPIRE", usage, ${usageMs})
+end`;
 
 /** Gateway tokens and what was spent with them. An attempt has one token at a time, and its usage outlives them. */
 export class Grants {
@@ -94,30 +111,37 @@ export class Grants {
   }
 
   async used(attempt: string): Promise<Usage> {
-    const [input, cached, output] = await this.#redis.hmget(usageKey(attempt), "input", "cached", "output");
+    const key = usageKey(accountOf({ scope: "attempt", name: attempt }, Date.now()));
+    const [input, cached, output] = await this.#redis.hmget(key, "input", "cached", "output");
     return { input: Number(input), cached: Number(cached), output: Number(output) };
   }
 
-  /** "spent" is final. "busy" passes when one of the grant's open streams ends. */
-  async reserve({ attempt, tokenBudget }: Grant, demand: Demand): Promise<Reservation | "spent" | "busy"> {
+  /** Reserves in every budget or in none. A problem names the first that is spent. "busy" passes when a stream ends. */
+  async reserve(grant: Grant, demand: Demand, now: number = Date.now()): Promise<Reservation | Problem | "busy"> {
+    const own: Budget = { scope: "attempt", name: grant.attempt, tokens: grant.tokenBudget };
+    const budgets = [own, ...(grant.shared ?? [])];
+    const accounts = budgets.map((budget) => accountOf(budget, now));
     const id = randomUUID();
-    const reply = await this.#run(reserveScript, attempt, [id, tokenBudget, demand.input, demand.output]);
-    if (reply === "spent" || reply === "busy") return reply;
+    const values = [id, demand.input, demand.output, ...budgets.map(({ tokens }) => tokens)];
+    const [verdict, number] = (await this.#run(reserveScript, accounts, values)) as [string, number];
+    if (verdict === "busy") return verdict;
+    if (verdict === "spent") return spentProblem(budgets[number] ?? own, now);
 
-    const output = Number(reply);
+    const output = number;
     const member = `${id}:${demand.input + output}`;
     let settled: Promise<unknown> | undefined;
     return {
       output,
       settle: async (usage) => {
-        settled ??= this.#run(settleScript, attempt, [member, usage.input, usage.cached, usage.output]);
+        settled ??= this.#run(settleScript, accounts, [member, usage.input, usage.cached, usage.output]);
         await settled;
       },
     };
   }
 
-  #run(script: string, attempt: string, values: Array<string | number>): Promise<unknown> {
-    return this.#redis.eval(script, 2, usageKey(attempt), `factory:reservations:${attempt}`, ...values);
+  #run(script: string, accounts: string[], values: Array<string | number>): Promise<unknown> {
+    const keys = accounts.flatMap((account) => [usageKey(account), `factory:reservations:${account}`]);
+    return this.#redis.eval(script, keys.length, ...keys, ...values);
   }
 }
 
@@ -125,8 +149,8 @@ function grantKey(attempt: string): string {
   return `factory:grant:${attempt}`;
 }
 
-function usageKey(attempt: string): string {
-  return `factory:usage:${attempt}`;
+function usageKey(account: string): string {
+  return `factory:usage:${account}`;
 }
 
 function hashOf(token: string): string {

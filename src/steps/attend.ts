@@ -1,4 +1,5 @@
 import type { AgentEvent, Conversation } from "../agents/agent.ts";
+import { visibleSteer } from "../agents/packet.ts";
 import type { Ending } from "../core/state.ts";
 import { render } from "../text/render.ts";
 import { converse } from "./converse.ts";
@@ -43,7 +44,7 @@ export async function attend(
     {
       stop: () => endAs({ kind: "aborted" }),
       steer: async (steer) =>
-        conversation?.say({ id: `${steer.id}`, text: render({ template: "steer-v1", values: steer }) }),
+        conversation?.say({ id: `${steer.id}`, text: render({ template: "steer-v1", values: visibleSteer(steer) }) }),
     },
   );
 

@@ -4,11 +4,17 @@ import type { Target } from "../core/state.ts";
 import type { Grant } from "../ledger/grants.ts";
 
 /** What an attempt's gateway token may do. */
-export function grantOf(config: Config, target: Target, attempt: string): Grant {
+export function grantOf(config: Config, { id, runs, place, settings }: Target, attempt: string): Grant {
+  const { attemptTokens = Infinity, targetTokens = Infinity } = settings.limits;
+  const [owner = ""] = place.repository.toLowerCase().split("/");
   return {
-    target: target.id,
+    target: id,
     attempt,
-    ...chooseModel(config, target.settings),
-    tokenBudget: config.FACTORY_ATTEMPT_TOKENS,
+    ...chooseModel(config, settings),
+    tokenBudget: Math.min(config.FACTORY_ATTEMPT_TOKENS, attemptTokens),
+    shared: [
+      { scope: "target", name: `${id}:${runs}`, tokens: Math.min(config.FACTORY_TARGET_TOKENS, targetTokens) },
+      { scope: "organisation", name: owner, tokens: config.FACTORY_DAILY_TOKENS_PER_ORG },
+    ],
   };
 }

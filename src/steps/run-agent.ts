@@ -1,11 +1,11 @@
-import { buildPacket, promptName, resultSchema } from "../agents/packet.ts";
-import { lacksModelKey } from "../config/config.ts";
+import { buildPacket, promptName, resultSchema, sourcesOf } from "../agents/packet.ts";
+import { lacksModelKey, webUrlOf } from "../config/config.ts";
 import { chooseModel } from "../config/model.ts";
 import { limits } from "../core/limits.ts";
 import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
-import { render } from "../text/render.ts";
+import { fetchImages } from "../github/images/images.ts";
 import { attend } from "./attend.ts";
 import { grantOf } from "./grant.ts";
 import { prepare, type Workplace } from "./prepare.ts";
@@ -65,17 +65,18 @@ async function work(
   workplace: Workplace,
   letGo: AbortSignal,
 ): Promise<Ending> {
-  const { agent, artifacts, config, grants, log } = services;
+  const { agent, artifacts, config, github, grants, log } = services;
   const { model, effort } = chooseModel(config, target.settings);
-  const { computer, footing, recipe, setupLog = null } = workplace;
-  const { prompt: task, files } = buildPacket(target, attemptOf(target, attempt), footing);
-  const checks = render({ template: "checks-v1", values: { ...recipe, setupLog, newline: "\n" } });
-  const prompt = `${task}\n\n${checks}`.trimEnd();
+  const { computer, footing, recipe, setupLog } = workplace;
+  const started = attemptOf(target, attempt);
+  const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
+  const attachments = await fetchImages(search, sourcesOf(target, started));
+  const { prompt, files, images } = buildPacket(target, started, footing, { recipe, setupLog, attachments });
   const transcript = new Transcript();
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
     const [token] = await Promise.all([grants.issue(grantOf(config, target, attempt), leaseMs), computer.write(files)]);
-    const brief = { prompt, resultSchema, model, effort, token, repository: target.place.repository };
+    const brief = { prompt, images, resultSchema, model, effort, token, repository: target.place.repository };
     return await attend(services, {
       target: target.id,
       attempt,

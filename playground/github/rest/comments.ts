@@ -8,6 +8,7 @@ import { commentShape, issueShape, reactionShape } from "../shapes/issues.ts";
 import type { Comment } from "../state/records.ts";
 import { found } from "../state/refusal.ts";
 import { announce } from "../webhooks/announce.ts";
+import { renderedBody } from "./attachments.ts";
 import { pageOf, since } from "./page.ts";
 import { actOf, bodyOf, type Call, commentText, issueOf, permitted, queryOf, repositoryOf } from "./request.ts";
 
@@ -22,7 +23,10 @@ export const commentRoutes = new Hono<Env>()
       comments.sort((one, other) => one.id - other.id),
     );
   })
-  .get("/issues/comments/:id", (c) => c.json(commentShape(c.var.hub, commentOf(c))))
+  .get("/issues/comments/:id", (c) => {
+    const comment = commentOf(c);
+    return c.json({ ...commentShape(c.var.hub, comment), ...renderedBody(c, comment.issue.repository, comment.body) });
+  })
   .patch("/issues/comments/:id", async (c) => {
     const comment = commentOf(c);
     const act = editorsAct(c, comment);

@@ -8,6 +8,7 @@ import type { Env } from "../hub.ts";
 import { commentShape, eventShape, issueShape } from "../shapes/issues.ts";
 import { findLabel, type Issue, sameName } from "../state/records.ts";
 import { announceIssue } from "../webhooks/announce.ts";
+import { attachmentRoutes, renderedBody } from "./attachments.ts";
 import { listed, pageOf } from "./page.ts";
 import { actOf, bodyOf, bodyText, type Call, issueOf, repositoryOf, titleText } from "./request.ts";
 import { labelNames } from "./triage.ts";
@@ -26,6 +27,7 @@ const change = creation.partial().extend({
 });
 
 export const issueRoutes = new Hono<Env>()
+  .route("/", attachmentRoutes)
   .post("/issues", async (c) => {
     const repository = repositoryOf(c, "issues");
     const act = actOf(c);
@@ -44,7 +46,10 @@ export const issueRoutes = new Hono<Env>()
     const issues = repositoryOf(c, "issues").issues.filter((issue) => matchesQuery(c, issue));
     return c.json(pageOf(c, listed(c, issues)).map((issue) => issueShape(c.var.hub, issue)));
   })
-  .get("/issues/:number{[0-9]+}", (c) => c.json(issueShape(c.var.hub, issueOf(c))))
+  .get("/issues/:number{[0-9]+}", (c) => {
+    const issue = issueOf(c);
+    return c.json({ ...issueShape(c.var.hub, issue), ...renderedBody(c, issue.repository, issue.body) });
+  })
   .patch("/issues/:number{[0-9]+}", async (c) => {
     const issue = issueOf(c);
     const { repository } = issue;

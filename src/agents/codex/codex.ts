@@ -37,11 +37,11 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
   const thread = new Thread();
 
   // `turn/start` joins the running turn if there is one. Codex decides, so no race with the turn's end is left to us.
-  function send({ id, text }: Message): Promise<void> {
+  function send({ id, text }: Message, images: string[] = []): Promise<void> {
     const params = {
       threadId,
       clientUserMessageId: id,
-      input: [{ type: "text", text }],
+      input: [{ type: "text", text }, ...images.map((path) => ({ type: "localImage", path }))],
       outputSchema: brief.resultSchema,
     };
     return server.send(JSON.stringify({ id: `say:${id}`, method: "turn/start", params }));
@@ -57,7 +57,7 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
     }
   }
 
-  await send({ id: "factory:prompt", text: brief.prompt });
+  await send({ id: "factory:prompt", text: brief.prompt }, brief.images);
   return { say, events: events(server, offset, thread, brief.signal) };
 }
 

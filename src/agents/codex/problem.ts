@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Problem, type ProblemCode } from "../../core/problem.ts";
+import { advisedWait, endOfWait, rateLimitMs } from "../waits.ts";
 import { parseJson, type TurnError } from "./protocol.ts";
 
 /** The body of a 400, which Codex hands on as its message. The gateway's own refusals name their problem. */
@@ -39,5 +40,8 @@ export function problemOf({ message, codexErrorInfo }: TurnError): Problem {
     typeof codexErrorInfo === "string" ? [codexErrorInfo] : (Object.entries(codexErrorInfo ?? {})[0] ?? []);
   const code =
     byStatus.get(info?.httpStatusCode) ?? byName.get(name) ?? (refusal ? "model_request_refused" : "agent_error");
-  return { code, detail: refusal?.message ?? message };
+  const detail = refusal?.message ?? message;
+  // A limit that is reported inside a stream, or that outlasts the retries, gets here without the gateway's reset.
+  if (code === "model_rate_limited") return { code, detail, until: endOfWait(advisedWait(detail) ?? rateLimitMs) };
+  return { code, detail };
 }

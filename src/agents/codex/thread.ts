@@ -1,4 +1,5 @@
 import type { AgentEvent } from "../agent.ts";
+import { advisedWait, longestPauseMs } from "../waits.ts";
 import { problemOf } from "./problem.ts";
 import type { Incoming, Item, Turn, TurnError } from "./protocol.ts";
 
@@ -73,7 +74,10 @@ export class Thread {
     const { code } = problemOf(error);
     // Codex would retry a dead token for minutes, though it can never come back.
     if (code === "gateway_token_refused") return { type: "failed", problem: { code } };
-    return output([error.message, error.additionalDetails].filter(Boolean).join(" "));
+    const message = [error.message, error.additionalDetails].filter(Boolean).join(" ");
+    if ((advisedWait(message) ?? 0) <= longestPauseMs) return output(message);
+    // Codex would sleep through the wait, and hold a computer all that time.
+    return { type: "failed", problem: problemOf({ message, codexErrorInfo: "rateLimitExceeded" }) };
   }
 
   #ended({ status, error }: Turn): AgentEvent[] {

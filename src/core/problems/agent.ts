@@ -27,7 +27,7 @@ export const agentProblems = {
   },
   model_rate_limited: {
     cause: "The model provider's rate limit was reached.",
-    fix: "Wait a few minutes and start the run again. If it repeats, ask the admin to run fewer attempts at once.",
+    fix: "Say `/factory run` once the limit has reset. If it repeats, ask the admin to run fewer attempts at once.",
   },
   model_usage_limit: {
     cause: "The account at the model provider has reached its quota or spending limit.",
@@ -43,7 +43,15 @@ export const agentProblems = {
   },
   token_budget_spent: {
     cause: "The attempt has spent its budget of model tokens.",
-    fix: "Split the issue into smaller ones, or ask the admin to raise the budget. Then start the run again.",
+    fix: "Say `/factory run` to go on from the work so far with a new budget. For a larger one, raise `limits.attemptTokens` if it is set, or ask the admin to raise `FACTORY_ATTEMPT_TOKENS`.",
+  },
+  target_budget_spent: {
+    cause: "The run has spent its budget of model tokens, which all its tasks share.",
+    fix: "Say `/factory run` to go on from the work so far with a new budget. For a larger one, raise `limits.targetTokens` if it is set, or ask the admin to raise `FACTORY_TARGET_TOKENS`.",
+  },
+  daily_budget_spent: {
+    cause: "The organisation has spent its budget of model tokens for the day.",
+    fix: "Say `/factory run` after midnight UTC, or once the admin has raised `FACTORY_DAILY_TOKENS_PER_ORG`.",
   },
   gateway_token_refused: {
     cause: "The gateway does not know this token: its attempt has ended or lost its lease.",

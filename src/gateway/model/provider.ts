@@ -1,6 +1,7 @@
 import { type Dispatcher, request } from "undici";
 import { Fault } from "../../core/problem.ts";
 import type { Provider } from "../../core/provider.ts";
+import { answerLimit } from "./limit.ts";
 
 export type ProviderResponse = Dispatcher.ResponseData;
 
@@ -56,7 +57,8 @@ export async function relayFailure(provider: Provider, response: ProviderRespons
   const body = withoutKey(provider, await response.body.text());
   // The body of these may quote a part of the key.
   if (status === 401 || status === 403) throw new Fault("model_key_refused", `The provider answered ${status}.`);
-  if (![400, 408, 429].includes(status) && status < 500) {
+  if (status === 429) return answerLimit(response.headers, body);
+  if (![400, 408].includes(status) && status < 500) {
     throw new Fault("model_request_refused", `The provider answered ${status}: ${body.slice(0, 1000)}`);
   }
 

@@ -2,11 +2,10 @@ import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import type { Logger } from "pino";
 import { errors } from "undici";
-import { Fault } from "../../core/problem.ts";
 import type { Provider } from "../../core/provider.ts";
 import { noUsage, type Usage } from "../../core/usage.ts";
 import type { Grant, Grants, Reservation } from "../../ledger/grants.ts";
-import { tryAgain } from "../answers.ts";
+import { refusal, tryAgain } from "../answers.ts";
 import { modelEvents } from "./events.ts";
 import { callProvider, isStream, type ProviderResponse, relayFailure, withoutKey } from "./provider.ts";
 import { admit, demandOf, longestOutput, withEffort } from "./request.ts";
@@ -24,8 +23,8 @@ export async function proxyModel(context: Context, grant: Grant, parts: ProxyPar
   const request = admit(await context.req.json().catch(() => undefined));
   const demand = demandOf(request);
   const reservation = await grants.reserve(grant, demand);
-  if (reservation === "spent") throw new Fault("token_budget_spent", `The budget is ${grant.tokenBudget} tokens.`);
-  if (reservation === "busy") return tryAgain(429, "The attempt has too many open streams.", { "retry-after": "1" });
+  if (reservation === "busy") return tryAgain(429, "Open streams hold the room for this one.", { "retry-after": "3" });
+  if ("code" in reservation) return refusal(reservation);
 
   // A cap above a model's own is an error on some servers, so it is sent only when it binds.
   const cap = reservation.output < longestOutput ? reservation.output : undefined;

@@ -1,4 +1,6 @@
 import type { Target } from "../../core/state.ts";
+import { withoutHidden } from "../../text/hidden.ts";
+import { withoutInvisible } from "../../text/invisible.ts";
 import type { Reader } from "./reader.ts";
 import type { Issue, Topic, Writing } from "./shapes.ts";
 
@@ -7,13 +9,14 @@ export const withheld: string = "[withheld by Factory: no writer of this reposit
 /** Comments and reviews. Only its author and writers can edit a text, so a writer's holds no outsider's words. */
 export async function vetWritings<T extends Writing>(reader: Reader, writings: T[]): Promise<T[]> {
   const writers = await reader.writersOf(writings);
-  return writings.map((writing) => (isBy(writers, writing) ? writing : anonymous(writing)));
+  return writings.map((writing) => (isBy(writers, writing) ? visible(writing) : anonymous(writing)));
 }
 
 /** Issues and pull requests. */
 export async function vetTopics<T extends Topic>(reader: Reader, topics: T[]): Promise<T[]> {
   const writers = await reader.writersOf(topics);
-  return topics.map((topic) => vetTopic(reader.target, writers, topic));
+  const vetted = topics.map((topic) => vetTopic(reader.target, writers, topic));
+  return vetted.map((topic) => ({ ...visible(topic), title: withoutInvisible(topic.title) }));
 }
 
 /** A parent, a sub-issue or a blocker can be in another repository, and is then left out. */
@@ -28,8 +31,12 @@ function vetTopic<T extends Topic>({ issues, bot }: Target, writers: Set<string>
   const trusted = isBy(writers, topic) || topic.user?.id === bot.id;
   const shown = trusted ? topic : { ...anonymous(topic), title: withheld };
   const known = issues[topic.number];
-  if (known?.text) return { ...shown, ...known.text };
+  if (known?.text) return { ...shown, title: known.text.title, body: known.text.body };
   return known?.dispute ? { ...shown, title: withheld, body: withheld } : shown;
+}
+
+function visible<T extends Writing>(writing: T): T {
+  return { ...writing, body: writing.body && withoutHidden(writing.body) };
 }
 
 function isBy(writers: Set<string>, { user }: Writing): boolean {
