@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
+import { inspect } from "node:util";
 import { Command } from "commander";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
@@ -16,9 +17,15 @@ async function exit(code: number): Promise<never> {
   process.exit(code);
 }
 
-function fail(error: unknown): Promise<never> {
-  console.error(error instanceof Fault ? error.message : error);
+async function fail(error: unknown): Promise<never> {
+  console.error(error instanceof Fault ? error.message : await describe(error).catch(() => String(error)));
   return exit(1);
+}
+
+/** An error that nobody expected may carry the request that caused it, credentials and all. */
+async function describe(error: unknown): Promise<string> {
+  const [config, { openSecrets }] = await Promise.all([configure(), import("./secrets.ts")]);
+  return (await openSecrets(config)).redact(inspect(error));
 }
 
 async function configure(): Promise<Config> {

@@ -16,6 +16,8 @@ import { Queues } from "../src/ledger/queues.ts";
 import { Repositories } from "../src/ledger/repositories.ts";
 import { Watches } from "../src/ledger/watches.ts";
 import type { Books } from "../src/steps/services.ts";
+import type { Secrets } from "../src/text/secrets.ts";
+import { openSecrets, redacting } from "./secrets.ts";
 import type { Teardown } from "./teardown.ts";
 
 /** What the server and the worker both stand on. */
@@ -24,6 +26,7 @@ export interface Foundation extends Books {
   /** The App's id. It marks the deployment's computers on a server that others may share. */
   deployment: string;
   log: Logger;
+  secrets: Secrets;
   redisUrl: string;
   redis: Redis;
   grants: Grants;
@@ -31,9 +34,11 @@ export interface Foundation extends Books {
   github: GitHub;
 }
 
-export async function lay(config: Config, app: App, log: Logger, teardown: Teardown): Promise<Foundation> {
+export async function lay(config: Config, app: App, plainLog: Logger, teardown: Teardown): Promise<Foundation> {
   await mkdir(config.FACTORY_DATA, { recursive: true, mode: 0o700 });
   const redisUrl = config.REDIS_URL ?? (await ownRedis(config, teardown));
+  const secrets = await openSecrets({ ...config, REDIS_URL: redisUrl }, app);
+  const log = redacting(plainLog, secrets);
   const redis = await connect(redisUrl, log);
   teardown.add(() => redis.disconnect());
 
@@ -48,11 +53,12 @@ export async function lay(config: Config, app: App, log: Logger, teardown: Teard
   const probot = createProbot(app, config.GITHUB_API_URL, budget, log);
   await probot.ready();
 
-  const ledger = new Ledger(redis, queues, log);
+  const ledger = new Ledger(redis, queues, log, secrets);
   return {
     config,
     deployment: `${app.id}`,
     log,
+    secrets,
     redisUrl,
     redis,
     queues,
@@ -61,7 +67,7 @@ export async function lay(config: Config, app: App, log: Logger, teardown: Teard
     ledger,
     grants: new Grants(redis),
     probot,
-    github: new GitHub(probot, budget),
+    github: new GitHub(probot, budget, secrets),
   };
 }
 

@@ -10,6 +10,7 @@ import { rerunJob } from "../jobs/rerun.ts";
 import { timerJob } from "../jobs/timer.ts";
 import { codex } from "../src/agents/codex/codex.ts";
 import { openArtifacts } from "../src/artifacts/artifacts.ts";
+import { redactingText } from "../src/artifacts/redacting.ts";
 import { lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
 import { RepositoryCache } from "../src/git/repository-cache.ts";
@@ -57,7 +58,7 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
 }
 
 async function equip(foundation: Foundation, teardown: Teardown): Promise<Services> {
-  const { config, redisUrl, log } = foundation;
+  const { config, redisUrl, log, secrets } = foundation;
   const folder = (name: string): string => join(config.FACTORY_DATA, name);
 
   const computers = await openComputers(config, gatewayOf(foundation), teardown, foundation.deployment);
@@ -73,6 +74,6 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
     capacity: new Capacity(foundation.redis),
     signals: await Signals.listen(subscriber),
     cache: new RepositoryCache(folder("repositories"), { env: config.gitEnvironment }),
-    artifacts: openArtifacts(folder("artifacts")),
+    artifacts: redactingText(openArtifacts(folder("artifacts")), (text) => secrets.redact(text)),
   };
 }

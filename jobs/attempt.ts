@@ -11,14 +11,18 @@ import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
 export function attemptJob(services: Services): Handler<"attempt"> {
-  const { ledger, artifacts, computers, grants, agent, config } = services;
+  const { ledger, artifacts, computers, grants, agent, config, secrets } = services;
+
+  function stored<T>(attempt: string, name: string, make: () => Promise<T>): Promise<T> {
+    return once(artifacts, attempt, name, async () => secrets.redactAll(await make()));
+  }
 
   async function carryOut(target: Target, attempt: Attempt, signal: AbortSignal): Promise<void> {
     const { id } = attempt;
-    const outcome = await once(artifacts, id, "outcome.json", async () => {
+    const outcome = await stored(id, "outcome.json", async () => {
       const merges = taskOf(target, attempt.task).followUp?.merges;
       if (merges && !attempt.after) return mergeBase(services, target, attempt, merges);
-      const ending = await once(artifacts, id, "ending.json", () => runAgent(services, target, attempt, signal));
+      const ending = await stored(id, "ending.json", () => runAgent(services, target, attempt, signal));
       return keepWork(services, (await ledger.read(target.id)) ?? target, id, ending);
     });
     await ledger.apply(target.id, { type: "attempt.end", attempt: id, ...outcome, usage: await grants.used(id) });

@@ -3,11 +3,14 @@ export interface Change {
   path: string;
   mode: string;
   blob: string;
+  oldMode: string;
   oldBlob: string;
 }
 
 /** Reads the output of a diff with `--raw -z --no-renames`. */
 export function parseChanges(raw: string): Change[] {
-  const entries = raw.matchAll(/:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g);
-  return Array.from(entries, ([, mode = "", oldBlob = "", blob = "", path = ""]) => ({ path, mode, blob, oldBlob }));
+  const entries = raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g);
+  return Array.from(entries, ([, oldMode = "", mode = "", oldBlob = "", blob = "", path = ""]) => {
+    return { path, mode, blob, oldMode, oldBlob };
+  });
 }

@@ -1,6 +1,6 @@
 import { Fault } from "../core/problem.ts";
 
-const mebibyte = 2 ** 20;
+export const mebibyte = 2 ** 20;
 
 /** The most that one candidate may hold. */
 export const candidateLimits = {

@@ -13,10 +13,15 @@ export async function listRoot(git: Git, commit: string): Promise<Map<string, st
   return new Map(files.map(([, , blob = "", name = ""]) => [name, blob]));
 }
 
-export async function readText(git: Git, blob: string): Promise<string> {
+export function readText(git: Git, blob: string): Promise<string> {
+  return readStart(git.stream(["cat-file", "blob", objectId(blob)], ""), maxTextBytes);
+}
+
+/** All of the output, or at least this many bytes of it. */
+export async function readStart(output: AsyncIterable<Uint8Array>, bytes: number): Promise<string> {
   async function* start(): AsyncIterable<Uint8Array> {
-    let room = maxTextBytes;
-    for await (const chunk of git.stream(["cat-file", "blob", objectId(blob)], "")) {
+    let room = bytes;
+    for await (const chunk of output) {
       if (room > 0) yield chunk;
       room -= chunk.length;
     }
@@ -31,6 +36,6 @@ export async function listEdits(git: Git, from: string, to: string): Promise<Edi
   return changes.map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));
 }
 
-function present(blob: string): string | undefined {
+export function present(blob: string): string | undefined {
   return /^0+$/.test(blob) ? undefined : blob;
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Environment } from "./git.ts";
+import type { Environment, Git } from "./git.ts";
 import type { Remote } from "./remote.ts";
 import { Repository } from "./repository.ts";
 import { Store } from "./store.ts";
@@ -21,8 +21,17 @@ export class RepositoryCache {
   }
 
   repository(remote: Remote): Repository {
-    const store = this.#stores.get(remote.id) ?? new Store(resolve(this.#folder, `${remote.id}.git`), this.#env);
-    this.#stores.set(remote.id, store);
-    return new Repository(store, remote);
+    return new Repository(this.#store(remote.id), remote);
+  }
+
+  /** For reading what is already here. */
+  git(repositoryId: number): Promise<Git> {
+    return this.#store(repositoryId).open();
+  }
+
+  #store(id: number): Store {
+    const store = this.#stores.get(id) ?? new Store(resolve(this.#folder, `${id}.git`), this.#env);
+    this.#stores.set(id, store);
+    return store;
   }
 }

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Probot } from "probot";
 import type { Address } from "../core/address.ts";
 import { Fault } from "../core/problem.ts";
+import type { Secrets } from "../text/secrets.ts";
 import type { Budget } from "./budget.ts";
 import { statusOf } from "./errors.ts";
 import { Permissions } from "./permissions.ts";
@@ -10,19 +11,29 @@ import type { Octokit } from "./probot.ts";
 /** Tokens last an hour, so one that is handed out has at least half of that left. */
 const gitTokenReuseMs = 30 * 60_000;
 
+/** The parameters that hold text for people. A commit's message and content are not among them, and stay exact. */
+const shown = ["body", "title", "description", "output"];
+
+interface GitToken {
+  token: string;
+  workflows: boolean;
+}
+
 /** The App's access to GitHub. */
 export class GitHub {
   readonly permissions = new Permissions();
   readonly #probot: Probot;
+  readonly #secrets: Secrets;
   readonly budget: Budget;
   readonly #clients = new LRUCache<number, Octokit>({ max: 1000, fetchMethod: (id) => this.#connect(id) });
-  readonly #gitTokens = new LRUCache<string, string, Address>({
+  readonly #gitTokens = new LRUCache<string, GitToken, Address>({
     max: 1000,
     ttl: gitTokenReuseMs,
     fetchMethod: (_key, _stale, { context }) => this.#mintGitToken(context),
   });
 
-  constructor(probot: Probot, budget: Budget) {
+  constructor(probot: Probot, budget: Budget, secrets: Secrets) {
+    this.#secrets = secrets;
     this.#probot = probot;
     this.budget = budget;
   }
@@ -48,29 +59,47 @@ export class GitHub {
   }
 
   /** A token that can fetch from and push to this one repository. */
-  gitToken(address: Address): Promise<string> {
-    return this.#gitTokens.forceFetch(`${address.installationId}/${address.repositoryId}`, { context: address });
+  async gitToken(address: Address): Promise<string> {
+    return (await this.#gitToken(address, false)).token;
   }
 
-  async #mintGitToken({ installationId, repositoryId }: Address): Promise<string> {
+  /** Asked with a new token, which the push then uses, since the admin may just have granted it. */
+  async mayPushWorkflows(address: Address): Promise<boolean> {
+    return (await this.#gitToken(address, true)).workflows;
+  }
+
+  #gitToken(context: Address, forceRefresh: boolean): Promise<GitToken> {
+    return this.#gitTokens.forceFetch(`${context.installationId}/${context.repositoryId}`, { context, forceRefresh });
+  }
+
+  async #mintGitToken({ installationId, repositoryId }: Address): Promise<GitToken> {
     const { data } = await (await this.app()).rest.apps.createInstallationAccessToken({
       installation_id: installationId,
       repository_ids: [repositoryId],
     });
-    return data.token;
+    return { token: data.token, workflows: data.permissions?.workflows === "write" };
   }
 
   async #connect(id: number): Promise<Octokit> {
     const octokit = await this.#probot.auth(id);
-    octokit.hook.before("request", async ({ method, query }) => {
+    octokit.hook.before("request", async (request) => {
+      const { method, query, variables } = request;
       await this.budget.heedPause(id);
       const writes = typeof query === "string" ? query.trimStart().startsWith("mutation") : method !== "GET";
-      if (writes) await this.budget.spendWrite(id);
+      if (!writes) return;
+      this.#redact((variables ?? request) as Record<string, unknown>);
+      await this.budget.spendWrite(id);
     });
     octokit.hook.error("request", async (error) => {
       await this.budget.heedPause(id);
       throw error;
     });
     return octokit;
+  }
+
+  #redact(parameters: Record<string, unknown>): void {
+    for (const name of shown.filter((name) => name in parameters)) {
+      parameters[name] = this.#secrets.redactAll(parameters[name]);
+    }
   }
 }

@@ -2,9 +2,10 @@ import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { decide } from "../core/decide.ts";
 import { attemptJobs, due } from "../core/due.ts";
-import type { Input, Refusal } from "../core/input.ts";
+import type { Input, InputType, Refusal } from "../core/input.ts";
 import { jobKey } from "../core/job.ts";
 import type { Target } from "../core/state.ts";
+import type { Secrets } from "../text/secrets.ts";
 import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
 
@@ -13,15 +14,20 @@ export type Applied = { target: Target; refusal?: undefined } | { refusal: Refus
 /** Each lost race is another writer's progress, so this is reached only if something appends without end. */
 const racesAllowed = 1000;
 
+/** What carries the words of an agent, a command or an error. People's text and settings must stay as they wrote them. */
+const redacted: InputType[] = ["attempt.end", "commit.check", "candidate.refuse", "write.refuse", "job.fail"];
+
 export class Ledger {
   readonly #streams: Streams;
   readonly #queues: Queues;
   readonly #log: Logger;
+  readonly #secrets: Secrets;
 
-  constructor(redis: Redis, queues: Queues, log: Logger) {
+  constructor(redis: Redis, queues: Queues, log: Logger, secrets: Secrets) {
     this.#streams = new Streams(redis);
     this.#queues = queues;
     this.#log = log;
+    this.#secrets = secrets;
   }
 
   knows(id: string): Promise<boolean> {
@@ -37,7 +43,8 @@ export class Ledger {
   }
 
   /** The only writer of receipts: reads, decides, appends at the expected head, and enqueues what is then due. */
-  async apply(id: string, input: Input): Promise<Applied> {
+  async apply(id: string, given: Input): Promise<Applied> {
+    const input = redacted.includes(given.type) ? this.#secrets.redactAll(given) : given;
     for (let race = 0; race < racesAllowed; race++) {
       const head = await this.#streams.head(id);
       const now = Date.now();

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Computer, ComputerSpec, Computers } from "../computers/computer.ts";
 import type { CommandResult, Trial } from "../core/proof.ts";
 import type { Recipe } from "../core/recipe.ts";
+import { Secrets } from "../text/secrets.ts";
 
 export interface Conditions {
   /** For each command. */
@@ -14,6 +15,7 @@ type Command = Pick<CommandResult, "role" | "command">;
 
 /** Tails are kept in receipts, and a failure's goes into a prompt. */
 const bytesKept = { passed: 2000, failed: 8000 };
+const lengthRedacted = 100_000;
 const refusedHostsKept = 10;
 
 /** Test runners take this to mean that nobody is there to watch or to answer. */
@@ -72,7 +74,9 @@ async function runOnce(computer: Computer, command: Command, { minutes, signal }
 
   const status = code === 0 ? "passed" : "failed";
   const plain = stripVTControlCharacters(output).replaceAll("\0", "").trimEnd();
-  const log = Buffer.from(plain).subarray(-bytesKept[status]).toString();
+  // Before the cut, since half of a secret is no longer known for one.
+  const redacted = (await Secrets.open()).redact(plain.slice(-lengthRedacted));
+  const log = Buffer.from(redacted).subarray(-bytesKept[status]).toString();
   const result = { ...command, status, seconds: Math.round(elapsedMs / 1000) } as const;
   if (code === 0) return { ...result, tail: log };
 

@@ -13,6 +13,7 @@ import type { Queues } from "../ledger/queues.ts";
 import type { Repositories } from "../ledger/repositories.ts";
 import type { Signals } from "../ledger/signals.ts";
 import type { Watches } from "../ledger/watches.ts";
+import type { Secrets } from "../text/secrets.ts";
 
 /** What is kept in Redis. It is all that the server needs. */
 export interface Books {
@@ -26,6 +27,7 @@ export interface Books {
 export interface Services extends Books {
   config: Config;
   log: Logger;
+  secrets: Secrets;
   signals: Signals;
   capacity: Capacity<Job>;
   grants: Grants;

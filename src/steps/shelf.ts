@@ -10,7 +10,8 @@ export async function once<T>(artifacts: Artifacts, attempt: string, name: strin
   const stored = await artifacts.load(attempt, name);
   if (stored) return JSON.parse(new TextDecoder().decode(stored));
   const made = await make();
-  await artifacts.save(attempt, name, JSON.stringify(made));
+  // As bytes, since redacting it as text could break the JSON.
+  await artifacts.save(attempt, name, Buffer.from(JSON.stringify(made)));
   return made;
 }
 

@@ -10,14 +10,24 @@ const closingInSource = new RegExp(String.raw`${keyword}(?=[\s:]+(?:${reference}
 const mention = /(?<![a-z\d])@(?=\w)/gi;
 const marker = /(?<=<!-- )factory:/g;
 
+/** Each takes the start of a line, up to the first character of what acts there. Other Apps take commands too. */
+const command = /^[\p{Zs}\p{Cf}\t\v\f]*\/(?=[\w-]+(?![\w/.-]))/gmu;
+const footer =
+  /^[\p{Zs}\p{Cf}\t\v\f]*(?=refs:?(?:[\s,&]|and)*#\d|factory-attempt:|co-authored-by:|this reverts commit)./gimu;
+
 /** For text as GitHub renders it. */
 export function defuseProse(text: string): string {
-  return text.replaceAll(mention, split).replaceAll(closingInProse, split);
+  return text.replaceAll(mention, split).replaceAll(closingInProse, split).replaceAll(command, `$&${joiner}`);
 }
 
 /** For what acts even inside code: Factory reads markers from the source, and a squash merge can make it a commit message. */
 export function defuseSource(markdown: string): string {
   return markdown.replaceAll(marker, split).replaceAll(closingInSource, split);
+}
+
+/** Apart from `defuseSource`, since a repository's own template may show a footer for people to copy. */
+export function defuseFooters(markdown: string): string {
+  return markdown.replaceAll(footer, `$&${joiner}`);
 }
 
 function split(word: string): string {

@@ -1,6 +1,6 @@
 import type { Nodes, Parents, Root, RootContent } from "mdast";
 import { visit } from "unist-util-visit";
-import { defuseProse, defuseSource } from "./defuse.ts";
+import { defuseFooters, defuseProse, defuseSource } from "./defuse.ts";
 import { parseMarkdown, printMarkdown } from "./markdown.ts";
 
 /** Lists, quotes and emphasis nested this deep take the parser seconds. */
@@ -112,5 +112,5 @@ function paragraph(value: string): RootContent {
 }
 
 function print(children: RootContent[]): string {
-  return defuseSource(printMarkdown({ type: "root", children }));
+  return defuseFooters(defuseSource(printMarkdown({ type: "root", children })));
 }

@@ -4,6 +4,7 @@ import { pino } from "pino";
 import { expect } from "vitest";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Queues, queuePrefix } from "../../src/ledger/queues.ts";
+import { Secrets } from "../../src/text/secrets.ts";
 import { delegate, issueHas } from "../core/snapshots.ts";
 import { Story } from "../core/story.ts";
 import { test } from "./redis.ts";
@@ -11,9 +12,10 @@ import { test } from "./redis.ts";
 const id = "42-7";
 const stream = `factory:receipts:${id}`;
 const log = pino({ level: "silent" });
+const secrets = await Secrets.open();
 
 function ledgerOn(redis: Redis) {
-  return new Ledger(redis, new Queues(redis, log), log);
+  return new Ledger(redis, new Queues(redis, log), log, secrets);
 }
 
 function trigger(title = "Add a greeting") {

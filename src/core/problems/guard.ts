@@ -9,6 +9,10 @@ export const guardProblems = {
     cause: "This change seems to hold a secret, so it has not been pushed.",
     fix: "Start the run again to have the agent take it out. If it is no secret, approve the change.",
   },
+  file_too_large: {
+    cause: "The change holds a file of more than 100 MiB, which GitHub refuses.",
+    fix: "Say with `/factory steer` that the agent must leave the file out, then start the run again.",
+  },
   conflict_markers_left: {
     cause: "The change still holds the markers of a conflict.",
     fix: "Start the run again, for more passes.",

@@ -1,0 +1,80 @@
+import { buffer } from "node:stream/consumers";
+import { type Change, parseChanges } from "./changes.ts";
+import { type Git, objectId } from "./git.ts";
+import { workflowsFolder } from "./protected-paths.ts";
+import { present, readStart } from "./read.ts";
+
+/** A path that a commit changes. */
+export interface Touched extends Change {
+  /** Undefined if the commit deletes it. */
+  content: Buffer | undefined;
+  /** Its blob in each parent that has it. */
+  earlier: string[];
+}
+
+/** Reads what one commit brings. */
+export class CommitReader {
+  readonly #git: Git;
+  readonly #commit: string;
+  readonly #onto: string;
+  readonly #merges: string | undefined;
+
+  constructor(git: Git, commit: string, onto: string, merges?: string) {
+    this.#git = git;
+    this.#commit = objectId(commit);
+    this.#onto = objectId(onto);
+    this.#merges = merges && objectId(merges);
+  }
+
+  /** Of a merge, only what differs from both parents. The limits on a candidate bound what this holds in memory. */
+  async touched(): Promise<Touched[]> {
+    const [ours, theirs] = await Promise.all([this.#changes(this.#onto), this.#merges && this.#changes(this.#merges)]);
+    const other = new Map((theirs || []).map(({ path, oldBlob }) => [path, oldBlob]));
+    const changes = ours.filter(({ path }) => !theirs || other.has(path));
+    const contents = await this.#blobs(changes.flatMap(({ blob }) => present(blob) ?? []));
+    return changes.map((change) => ({
+      ...change,
+      content: contents.get(change.blob),
+      earlier: [change.oldBlob, other.get(change.path) ?? "0"].flatMap((blob) => present(blob) ?? []),
+    }));
+  }
+
+  /** Empty for a submodule's commit, which is not here. */
+  async blob(id: string): Promise<Buffer> {
+    return (await this.#blobs([id])).get(id) ?? Buffer.alloc(0);
+  }
+
+  /** One path's diff against the first parent: all of it, or at least this many bytes. */
+  diff(path: string, bytes: number): Promise<string> {
+    const command = ["--literal-pathspecs", "diff-tree", "-r", "-p", "--no-renames", this.#onto, this.#commit];
+    return readStart(this.#git.stream([...command, "--", path], ""), bytes);
+  }
+
+  /** Whether this commit or the base has any. A base that is not here yet is taken to. */
+  async hasWorkflows(baseHead: string): Promise<boolean> {
+    const listings = await Promise.all(
+      [this.#commit, objectId(baseHead)].map((commit) =>
+        this.#git.attempt(["ls-tree", "-z", "--name-only", commit, "--", `${workflowsFolder}/`]),
+      ),
+    );
+    return listings.some(({ code, stdout }) => code !== 0 || /\.ya?ml\0/i.test(stdout));
+  }
+
+  async #changes(parent: string): Promise<Change[]> {
+    return parseChanges(await this.#git.run(["diff-tree", "-r", "--raw", "-z", "--no-renames", parent, this.#commit]));
+  }
+
+  async #blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const blobs = new Map<string, Buffer>();
+    if (ids.length === 0) return blobs;
+    const wanted = [...new Set(ids)].map((id) => `${id}\n`).join("");
+    const all = await buffer(this.#git.stream(["cat-file", "--batch"], wanted));
+    for (let at = 0; at < all.length; ) {
+      const start = all.indexOf("\n", at) + 1;
+      const [id = "", , size] = all.toString("latin1", at, start - 1).split(" ");
+      if (size) blobs.set(id, all.subarray(start, start + Number(size)));
+      at = size ? start + Number(size) + 1 : start;
+    }
+    return blobs;
+  }
+}
