@@ -6,5 +6,5 @@ set -e
 cd ${places.workspace}
 git init --quiet --template= --initial-branch="$BRANCH"
 echo ${places.objects} > .git/objects/info/alternates
-git reset --quiet --hard "$COMMIT" --
+GIT_LFS_SKIP_SMUDGE=1 git reset --quiet --hard "$COMMIT" --
 `;

@@ -4,6 +4,6 @@ export interface Candidate {
   base: string;
   /** The tree that the patch must yield. The host checks it. */
   tree: string;
-  /** A binary git patch from `base` to `tree`; empty when nothing changed. */
+  /** A binary git patch from `base` to `tree`; empty when nothing changed. It holds LFS files as content. */
   patch: Uint8Array;
 }

@@ -7,4 +7,25 @@ export interface Checkout {
   objects: string;
   /** A git pack of the commit and its history, for a computer that cannot. */
   pack(): AsyncIterable<Uint8Array>;
+  /** Fetches into `objects` what the commit only points at. Undefined if it points at nothing. */
+  // biome-ignore lint/style/noRestrictedGlobals: only a type, shared by two folders of one floor. No rule calls it.
+  extras?(): Promise<Extras | undefined>;
 }
+
+export interface Extras {
+  /** Each comes after the one that holds it. */
+  submodules: Submodule[];
+  /** A git pack of the submodules' commits. */
+  pack(): AsyncIterable<Uint8Array>;
+  /** The names, in `largeObjectsFolder`, of the files that Git LFS keeps. */
+  largeObjects: string[];
+}
+
+export interface Submodule {
+  /** From the top of the work tree. */
+  path: string;
+  commit: string;
+}
+
+/** Where, inside `objects`, each large file's content is, named by its SHA-256. */
+export const largeObjectsFolder = "lfs";

@@ -1,27 +1,22 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { type Change, parseChanges } from "./changes.ts";
-import { type Environment, type Git, gitError, objectId } from "./git.ts";
+import { type Environment, type Git, gitError } from "./git.ts";
+import { underLfs } from "./lfs/pointer.ts";
 import { candidateLimits, limitExpandedBytes, limitPatch, limitPaths } from "./limits.ts";
+import { deletedMode, type Entry, submoduleMode, withIndex } from "./tree.ts";
 
 export interface Admission {
   /** Every path that the candidate adds, changes or deletes. A rename counts as both of its paths. */
   paths: string[];
+  /** The added and changed files that belong in Git LFS. */
+  large: Entry[];
 }
-
-const submoduleMode = "160000";
-const deletedMode = "000000";
 
 /** Rebuilds the candidate's tree from its patch, in a temporary index, trusting nothing in it. */
 export async function admit(git: Git, { base, tree, patch }: Candidate): Promise<Admission> {
   limitPatch(patch);
-  const scratch = await mkdtemp(join(tmpdir(), "factory-index-"));
-  const env = { GIT_INDEX_FILE: join(scratch, "index") };
-  try {
-    await git.run(["read-tree", objectId(base)], { env });
+  return withIndex(git, base, async (env) => {
     if (patch.length > 0) await apply(git, patch, env);
 
     const changes = parseChanges(
@@ -30,15 +25,14 @@ export async function admit(git: Git, { base, tree, patch }: Candidate): Promise
     const paths = changes.map(({ path }) => path);
     limitPaths(paths);
     refuseSubmodules(changes);
-    limitExpandedBytes(await expandedBytes(git, changes));
+    const [bytes, large] = await Promise.all([expandedBytes(git, changes), underLfs(git, changes, env)]);
+    limitExpandedBytes(bytes);
 
     // `git apply` is content with a patch that was cut short. The hash is not.
     const built = await git.run(["write-tree"], { env });
     if (built !== tree) throw new Fault("candidate_invalid", "Its patch does not give the tree that it names.");
-    return { paths };
-  } finally {
-    await rm(scratch, { recursive: true });
-  }
+    return { paths, large };
+  });
 }
 
 /** Git itself refuses `.git` in any spelling, `..`, and paths through a symlink. */

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
+import { gitError, objectId } from "./git.ts";
 import { credentials, type Remote } from "./remote.ts";
 import type { Store } from "./store.ts";
 
 export type Heads = Record<string, string | undefined>;
+
+const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
 
 export async function fetchHeads(store: Store, remote: Remote, branches: readonly string[]): Promise<Heads> {
   if (branches.length === 0) return {};
@@ -10,9 +13,8 @@ export async function fetchHeads(store: Store, remote: Remote, branches: readonl
 
   // A plain name fails the whole fetch if its branch is missing. A pattern just matches nothing.
   const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${localRef(branch)}*`);
-  const flags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
   try {
-    await git.run(["fetch", ...flags, "--", remote.url, ...refspecs], { config, under: store.lock });
+    await git.run(["fetch", "--prune", ...flags, "--", remote.url, ...refspecs], { config, under: store.lock });
   } catch (error) {
     store.distrust();
     throw error;
@@ -21,6 +23,20 @@ export async function fetchHeads(store: Store, remote: Remote, branches: readonl
   const listing = await git.run(["for-each-ref", "--format=%(refname) %(objectname)", ...branches.map(localRef)]);
   const heads = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
   return Object.fromEntries(branches.map((branch) => [branch, heads.get(localRef(branch))]));
+}
+
+/** Brings one commit of another repository, with its history and nothing newer. False if it is refused. */
+export async function fetchCommit(store: Store, remote: Remote, commit: string): Promise<boolean> {
+  const git = await store.open();
+  const ref = `refs/pinned/${objectId(commit)}`;
+  if ((await git.attempt(["show-ref", "--verify", "--quiet", ref])).code === 0) return true;
+
+  const options = { config: await credentials(remote), under: store.lock };
+  const exit = await git.attempt(["fetch", ...flags, "--", remote.url, `${commit}:${ref}`], options);
+  if (exit.code === 0) return true;
+  store.distrust();
+  if (/not our ref|unadvertised object|not found|returned error: (403|451)/.test(exit.stderr)) return false;
+  throw gitError(["fetch"], exit);
 }
 
 /** A folder for each name, so that a deleted branch `a` is never in the way of a new `a/b`. */

@@ -2,6 +2,8 @@ import { buffer } from "node:stream/consumers";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { type Git, gitError, objectId } from "./git.ts";
+import { submoduleMoves } from "./submodules.ts";
+import { amendTree } from "./tree.ts";
 
 export interface Merged {
   /** Where there are conflicts, it holds their markers. */
@@ -23,9 +25,13 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
   throw gitError(["merge-tree"], exit);
 }
 
-/** A merge as a change to `ours`, so that an agent can take it up like any earlier work. */
+/**
+ * A merge as a change to `ours`, so that an agent can take it up like any earlier work.
+ * No candidate may move a submodule, so those moves wait for the commit.
+ */
 export async function mergeAsCandidate(git: Git, ours: string, theirs: string): Promise<Candidate & Merged> {
   const merged = await mergeTrees(git, ours, theirs);
-  const diff = git.stream(["diff-tree", "-p", "--binary", "--full-index", "--no-renames", ours, merged.tree], "");
-  return { ...merged, base: ours, patch: await buffer(diff) };
+  const tree = await amendTree(git, merged.tree, await submoduleMoves(git, merged.tree, ours));
+  const diff = git.stream(["diff-tree", "-p", "--binary", "--full-index", "--no-renames", ours, tree], "");
+  return { ...merged, tree, base: ours, patch: await buffer(diff) };
 }

@@ -1,12 +1,13 @@
-import { join } from "node:path";
 import type { Candidate } from "../core/candidate.ts";
 import type { Checkout } from "../core/checkout.ts";
 import type { Commit } from "../core/footers.ts";
 import type { Edit } from "../core/tampering.ts";
 import { type Admission, admit } from "./admit.ts";
+import { checkoutOf } from "./checkout.ts";
 import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
 import { fetchHeads, type Heads } from "./fetch.ts";
 import { objectId } from "./git.ts";
+import { upload } from "./lfs/transfer.ts";
 import { type Merged, mergeAsCandidate, mergeTrees } from "./merge.ts";
 import { type PushOutcome, type PushRequest, push } from "./push.ts";
 import { listEdits, listRoot, readText } from "./read.ts";
@@ -17,7 +18,7 @@ import type { Store } from "./store.ts";
 export class Repository {
   readonly #store: Store;
   readonly #remote: Remote;
-  readonly #admitted = new WeakSet<Candidate>();
+  readonly #admitted = new WeakMap<Candidate, Admission>();
 
   constructor(store: Store, remote: Remote) {
     this.#store = store;
@@ -37,16 +38,7 @@ export class Repository {
   }
 
   checkout(commit: string, branch: string): Checkout {
-    const store = this.#store;
-    return {
-      commit: objectId(commit),
-      branch,
-      objects: join(store.folder, "objects"),
-      async *pack(): AsyncIterable<Uint8Array> {
-        const git = await store.open();
-        yield* git.stream(["pack-objects", "--revs", "--delta-base-offset", "--quiet", "--stdout"], `${commit}\n`);
-      },
-    };
+    return checkoutOf(this.#store, this.#remote, commit, branch);
   }
 
   /** The commits of `head` that `base` lacks, oldest first. */
@@ -87,17 +79,19 @@ export class Repository {
   /** Turns a candidate into git objects, or throws a `Fault`. Its base must have been fetched. */
   async admit(candidate: Candidate): Promise<Admission> {
     const admission = await admit(await this.#store.open(), candidate);
-    this.#admitted.add(candidate);
+    this.#admitted.set(candidate, admission);
     return admission;
   }
 
   /** The same request always gives the same commit, so a retry makes no second one. */
   async commit(request: CommitRequest): Promise<BuiltCommit> {
-    if (!this.#admitted.has(request.candidate)) await this.admit(request.candidate);
-    return buildCommit(await this.#store.open(), request);
+    const { large } = this.#admitted.get(request.candidate) ?? (await this.admit(request.candidate));
+    return buildCommit(await this.#store.open(), request, large);
   }
 
   async push(request: PushRequest): Promise<PushOutcome> {
-    return push(await this.#store.open(), this.#remote, request);
+    const git = await this.#store.open();
+    await upload(git, this.#remote, request.sha);
+    return push(git, this.#remote, request);
   }
 }

@@ -36,9 +36,10 @@ fingerprints() (
 # A file with the base's very bytes is unchanged, whatever .gitattributes would make of it.
 echo '* -text -ident !working-tree-encoding' > "$GIT_DIR/info/attributes"
 git read-tree "$BASE"
-git update-index -q --ignore-submodules --refresh
+# Large files are compared as pointers, and later staged as content.
+git -c filter.lfs.clean="$LFS_CLEAN" update-index -q --ignore-submodules --refresh
 git diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty > "$gone"
-git diff-files -z --name-only --diff-filter=d --ignore-submodules=all > "$changed"
+git -c filter.lfs.clean="$LFS_CLEAN" diff-files -z --name-only --diff-filter=d --ignore-submodules=all > "$changed"
 
 # A file that has become a nested repository is listed as changed.
 while IFS= read -rd '' path; do
@@ -59,6 +60,36 @@ done
 cat "$list" >> "$changed"
 `;
 
+/** Lists what differs inside submodules, in `$strays`, and leaves it as a patch in `$OUT`. */
+const surveySubmodules = `
+strays=$GIT_DIR/strays
+printf '%s/\\n' node_modules venv .venv __pycache__ > "$GIT_DIR/ignored"
+[ ! -f .gitignore ] || grep -v '^/' .gitignore >> "$GIT_DIR/ignored" || true
+
+compare() (
+  export GIT_INDEX_FILE=$GIT_DIR/submodule GIT_WORK_TREE=$PWD/$2
+  cd "./$2"
+  git read-tree "$1"
+  git -c core.excludesFile="$GIT_DIR/ignored" add --all 2> /dev/null || git add --update
+  diff=(git diff-index --cached --no-renames --ignore-submodules "$1")
+  "\${diff[@]}" -p --binary --src-prefix="a/$2" --dst-prefix="b/$2" >> "$OUT/strays.patch"
+  "\${diff[@]}" --raw -z | while IFS= read -rd '' change && IFS= read -rd '' file; do
+    printf '%s\\t%s\\0' "$change" "$2$file"
+  done
+)
+
+visit() {
+  git ls-tree -r -d -z "$1" | sed -zn 's/^160000 commit //p' | while IFS= read -rd '' link; do
+    pinned=\${link:0:40} folder=$2\${link:41}/
+    [ -d "$folder" ] && [ ! -L "\${folder%/}" ] && [ -n "$(ls -A -- "$folder")" ] || continue
+    git cat-file -e "$pinned" 2> /dev/null || pinned=$(git mktree < /dev/null)
+    compare "$pinned" "$folder"
+    visit "$pinned" "$folder"
+  done
+}
+visit "$BASE" "" > "$strays"
+`;
+
 /** Before setup: notes the paths of the task's work so far, which stay the agent's whatever setup does to them. */
 export const noteWorkScript = `${survey}
 mkdir -p "$SETUP"
@@ -66,8 +97,9 @@ cat "$gone" "$changed" > "$SETUP/work"
 `;
 
 /** After setup: notes what it left. Installed packages are noted by their folder, so that later installs stay out too. */
-export const noteLeftoversScript = `${survey}
+export const noteLeftoversScript = `${survey}${surveySubmodules}
 mkdir -p "$SETUP"
+cp "$strays" "$SETUP/strays"
 touch "$SETUP/work"
 subtract "$gone" "$SETUP/work"
 subtract "$changed" "$SETUP/work"
@@ -78,8 +110,10 @@ cp "$gone" "$SETUP/gone"
 fingerprints "$changed" > "$SETUP/files"
 `;
 
-/** Leaves `tree` and `patch` in `$OUT`. What is still as setup left it is left out. */
-export const collectScript = `${survey}
+/** Leaves `tree`, `patch` and any `strays` in `$OUT`. What is still as setup left it is left out. */
+export const collectScript = `${survey}${surveySubmodules}
+if [ -s "$SETUP/strays" ]; then subtract "$strays" "$SETUP/strays"; fi
+if [ -s "$strays" ]; then cut -z -f 2- "$strays" | tr '\\0' '\\n' > "$OUT/strays"; fi
 if [ -s "$SETUP/gone" ]; then subtract "$gone" "$SETUP/gone"; fi
 if [ -s "$SETUP/files" ]; then
   fingerprints "$changed" | comm -z -23 - "$SETUP/files" | cut -z -f 2- > "$list"

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Computer, places } from "../computers/computer.ts";
+import { cleanFilter } from "../computers/lfs-filter.ts";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { candidateLimits, filesOverLimit, limitPatchBytes } from "../git/limits.ts";
@@ -7,17 +8,27 @@ import { collectScript, filesTooLarge, noteLeftoversScript, noteWorkScript } fro
 
 const timeoutMs = 5 * 60_000;
 const hashLength = 40;
+const strayPathsBytes = 2000;
+
+export interface Collected extends Candidate {
+  /** Edits inside submodules, which the candidate cannot carry. */
+  strays?: { paths: string; patch: Uint8Array };
+}
 
 /** Whatever the work tree holds, as a change to `base`. It alters nothing there, so it can be repeated. */
-export async function collect(computer: Computer, base: string): Promise<Candidate> {
+export async function collect(computer: Computer, base: string): Promise<Collected> {
   const out = await survey(computer, base, collectScript);
-  const [tree, patch] = await Promise.all([
+  const [tree, patch, paths] = await Promise.all([
     computer.read(`${out}/tree`, hashLength),
     computer.read(`${out}/patch`, candidateLimits.patchBytes + 1),
+    computer.read(`${out}/strays`, strayPathsBytes),
   ]);
   if (!tree || !patch) throw new Error("The collected change was removed before it could be read");
   limitPatchBytes(patch.length);
-  return { base, tree: new TextDecoder().decode(tree), patch };
+  const candidate = { base, tree: new TextDecoder().decode(tree), patch };
+  if (!paths) return candidate;
+  const strays = (await computer.read(`${out}/strays.patch`, candidateLimits.patchBytes)) ?? new Uint8Array();
+  return { ...candidate, strays: { paths: new TextDecoder().decode(paths).trim(), patch: strays } };
 }
 
 /** Before setup, in a work tree that already holds some of the task's work. */
@@ -37,6 +48,7 @@ async function survey(computer: Computer, base: string, script: string): Promise
     OUT: `/tmp/factory-candidate-${randomUUID()}`,
     SETUP: `${places.home}/.factory-setup`,
     OBJECTS: places.objects,
+    LFS_CLEAN: cleanFilter,
     MAX_FILE_BYTES: `${candidateLimits.expandedBytes}`,
   };
   const { code, output } = await computer.run(script, { env, timeoutMs });

@@ -8,7 +8,14 @@ import { patchName } from "./shelf.ts";
 
 export type Outcome = { ending: Ending } & Omit<Remains, "usage">;
 
+/** What reached the artifact store, and why it is not all of the work. */
+interface Stored {
+  change?: Change;
+  fault?: Fault;
+}
+
 const refusedHostsShown = 10;
+const straysName = "submodules.patch";
 
 /** Moves the work tree into the artifact store, however the attempt ended. After a failure the computer stays too. */
 export async function keepWork(services: Services, target: Target, attempt: string, ended: Ending): Promise<Outcome> {
@@ -19,14 +26,17 @@ export async function keepWork(services: Services, target: Target, attempt: stri
     return { ending, change: undefined, refusedHosts: [], keptUntil: undefined };
   }
 
-  const [stored, refusedHosts] = await Promise.all([store(services, target, computer, base), computer.refusedHosts()]);
-  const ending = stored instanceof Fault ? unlessLost(ended, stored) : ended;
+  const [{ change, fault }, refusedHosts] = await Promise.all([
+    store(services, target, computer, base),
+    computer.refusedHosts(),
+  ]);
+  const ending = fault ? unlessLost(ended, fault) : ended;
   // A limit that resets leaves nothing to inspect.
   const failed = ending.kind === "failed" && !ending.problem.until;
-  const keepMs = failed || stored instanceof Fault ? services.config.FACTORY_KEEP_SECONDS * 1000 : 0;
+  const keepMs = failed || fault ? services.config.FACTORY_KEEP_SECONDS * 1000 : 0;
   return {
     ending,
-    change: stored instanceof Fault ? undefined : stored,
+    change,
     refusedHosts: refusedHosts.slice(0, refusedHostsShown),
     keptUntil: keepMs ? Date.now() + keepMs : undefined,
   };
@@ -37,16 +47,20 @@ function unlessLost(ending: Ending, { problem }: Fault): Ending {
   return ending.kind === "finished" ? { kind: "failed", problem } : ending;
 }
 
-async function store(services: Services, { place }: Target, computer: Computer, base: string): Promise<Change | Fault> {
+async function store(services: Services, { place }: Target, computer: Computer, base: string): Promise<Stored> {
   try {
-    const candidate = await collect(computer, base);
+    const { strays, ...candidate } = await collect(computer, base);
     const [{ paths }] = await Promise.all([
       repositoryOf(services, place).admit(candidate),
       services.artifacts.save(computer.name, patchName, candidate.patch),
+      strays && services.artifacts.save(computer.name, straysName, strays.patch),
     ]);
-    return { base, tree: candidate.tree, paths: paths.length };
+    const change = { base, tree: candidate.tree, paths: paths.length };
+    if (!strays) return { change };
+    const kept = `Those edits are in artifacts/${computer.name}/${straysName}.`;
+    return { change, fault: new Fault("submodule_edited", `${strays.paths}\n\n${kept}`) };
   } catch (error) {
-    if (error instanceof Fault) return error;
+    if (error instanceof Fault) return { fault: error };
     throw error;
   }
 }

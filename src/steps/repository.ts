@@ -3,10 +3,11 @@ import { doneSet, landedAttempts } from "../core/footers.ts";
 import { Fault } from "../core/problem.ts";
 import type { Branch } from "../core/state.ts";
 import type { Repository } from "../git/repository.ts";
+import { remoteOf } from "./remote.ts";
 import type { Services } from "./services.ts";
 
 export function repositoryOf({ cache, github }: Services, place: Place): Repository {
-  return cache.repository({ id: place.repositoryId, url: `${place.url}.git`, token: () => github.gitToken(place) });
+  return cache.repository(remoteOf(github, place));
 }
 
 /** The target's branch as git has it now. It is fetched together with the base, so the two agree. */

@@ -1,22 +1,17 @@
 import { type Context, Hono } from "hono";
-import { authenticate } from "../access/authenticate.ts";
-import {
-  accountOf,
-  type Caller,
-  canSee,
-  mayChangeWorkflows,
-  requirePermission,
-  requireWriter,
-} from "../access/caller.ts";
+import { accountOf, type Caller, mayChangeWorkflows } from "../access/caller.ts";
 import { push } from "../acts/push.ts";
 import type { Env } from "../hub.ts";
 import type { Repository } from "../state/records.ts";
 import { Refusal } from "../state/refusal.ts";
+import { admitToGit } from "./admit.ts";
+import { lfsRoutes } from "./lfs.ts";
 
 export const gitRoutes = new Hono<Env>()
   .get("/:owner/:repo/info/refs", (c) => serve(c, "info/refs"))
   .post("/:owner/:repo/git-upload-pack", (c) => serve(c, "git-upload-pack"))
   .post("/:owner/:repo/git-receive-pack", (c) => serve(c, "git-receive-pack"))
+  .route("/", lfsRoutes)
   .onError((error, c) => {
     if (!(error instanceof Refusal)) throw error;
     return c.text(error.message, error.status, { "www-authenticate": 'Basic realm="GitHub"' });
@@ -24,18 +19,10 @@ export const gitRoutes = new Hono<Env>()
 
 async function serve(c: Context<Env>, path: string): Promise<Response> {
   const { hub } = c.var;
-  const caller = await authenticate(hub, c.req.header("authorization"));
   const service = path === "info/refs" ? c.req.query("service") : path;
   if (!service) throw new Refusal(403, "Please upgrade your git client.");
 
-  const repository = hub.store.repository(`${c.req.param("owner")}/${c.req.param("repo")?.replace(/\.git$/, "")}`);
-  if (!repository || !canSee(caller, repository)) {
-    throw caller.kind === "anonymous" ? new Refusal(401, "Unauthorized") : new Refusal(404, "Repository not found.");
-  }
-  const writing = service === "git-receive-pack";
-  requirePermission(caller, repository, "contents", writing ? "write" : "read");
-  if (writing) requireWriter(accountOf(caller), repository);
-
+  const { caller, repository } = await admitToGit(c, service === "git-receive-pack");
   const input = new Uint8Array(await c.req.arrayBuffer());
   const answer = (): Promise<Response> => httpBackend(c, caller, repository, { path, input });
   return path === "git-receive-pack" ? push({ hub, actor: accountOf(caller) }, repository, answer) : answer();

@@ -1,15 +1,23 @@
 import { execa } from "execa";
 import type { Checkout } from "../../core/checkout.ts";
 import { checkOutScript } from "../check-out-script.ts";
+import type { Environment } from "../computer.ts";
+import { extrasEnvironment, extrasScript } from "../extras-script.ts";
 import type { Bubblewrap } from "./bubblewrap.ts";
 
 /** Fills the workspace. It has a brief sandbox of its own, so that it can run while the computer's is starting. */
-export async function checkOut({ file, args, env }: Bubblewrap, { branch, commit }: Checkout): Promise<void> {
-  const { failed, stderr } = await execa(file, [...args, "bash", "-c", checkOutScript], {
-    env: { ...env, BRANCH: branch, COMMIT: commit },
-    extendEnv: false,
-    stdin: "ignore",
-    reject: false,
-  });
-  if (failed) throw new Error(`Could not check out ${commit} in the computer: ${stderr}`);
+export async function checkOut({ file, args, env }: Bubblewrap, checkout: Checkout): Promise<void> {
+  async function run(script: string, variables: Environment): Promise<void> {
+    const { failed, stderr } = await execa(file, [...args, "bash", "-c", script], {
+      env: { ...env, ...variables },
+      extendEnv: false,
+      stdin: "ignore",
+      reject: false,
+    });
+    if (failed) throw new Error(`Could not check out ${checkout.commit} in the computer: ${stderr}`);
+  }
+
+  const files = run(checkOutScript, { BRANCH: checkout.branch, COMMIT: checkout.commit });
+  const [extras] = await Promise.all([checkout.extras?.(), files]).finally(() => files);
+  if (extras) await run(extrasScript, extrasEnvironment(extras));
 }

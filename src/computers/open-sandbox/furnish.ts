@@ -1,12 +1,15 @@
+import { createReadStream } from "node:fs";
+import { join } from "node:path";
+import { type Checkout, type Extras, largeObjectsFolder } from "../../core/checkout.ts";
 import { Fault } from "../../core/problem.ts";
 import { gitIdentity } from "../account.ts";
 import { checkOutScript } from "../check-out-script.ts";
 import { type ComputerSpec, places } from "../computer.ts";
+import { extrasEnvironment, extrasScript } from "../extras-script.ts";
+import { largeObjects } from "../lfs-filter.ts";
 import { agentId, type Execd, exchange, type ScriptExit } from "./execd.ts";
 import { holdPublishedPort, publishedPort } from "./published-port.ts";
 import { ensureWitness, refusalsPath, witnessPath, witnessSource } from "./witness.ts";
-
-const packPath = `${places.objects}/pack/checkout.pack`;
 
 /** The exit code of `claimScript` in an image that will not do. */
 const unfit = 92;
@@ -18,7 +21,7 @@ for program in bash git node setsid base64 dd install mkfifo mktemp realpath tai
   [ -x "$(command -v $program)" ] || { echo "It has no $program." >&2; exit ${unfit}; }
 done
 set -e
-install --directory --mode=755 ${exchange} ${places.objects} ${places.objects}/pack ${places.workspace} ${places.home}
+install --directory --mode=755 ${exchange} ${places.objects} ${places.objects}/pack ${largeObjects} ${places.workspace} ${places.home}
 chown ${agentId}:${agentId} ${places.workspace} ${places.home}
 ${holdPublishedPort} || { echo "Node could not take port ${publishedPort}." >&2; exit ${unfit}; }`;
 
@@ -37,19 +40,32 @@ export async function claim(execd: Execd): Promise<void> {
 
 /** Makes a new sandbox a computer. The objects stay root's, so the agent cannot change what its work is compared to. */
 export async function furnish(execd: Execd, { checkout, allowedHosts }: ComputerSpec): Promise<void> {
-  async function bringObjects(): Promise<void> {
-    await execd.upload(packPath, checkout.pack());
-    demand(await execd.asRoot(`git index-pack ${packPath}`), `take in ${checkout.commit}`);
-  }
-
-  await Promise.all([
-    bringObjects(),
+  const [extras] = await Promise.all([
+    bringExtras(execd, checkout),
+    bringPack(execd, "checkout", checkout.pack()),
     claim(execd),
     execd.upload(witnessPath, witnessSource(allowedHosts)),
     execd.upload(refusalsPath, "", "agent writes"),
   ]);
   const env = { BRANCH: checkout.branch, COMMIT: checkout.commit, IDENTITY: gitIdentity };
   demand(await execd.asAgent(settleInScript, { env }), `check out ${checkout.commit}`);
+  if (!extras) return;
+  demand(await execd.asAgent(extrasScript, { env: extrasEnvironment(extras) }), "fill in submodules and large files");
+}
+
+async function bringExtras(execd: Execd, checkout: Checkout): Promise<Extras | undefined> {
+  const extras = await checkout.extras?.();
+  if (extras?.submodules.length) await bringPack(execd, "submodules", extras.pack());
+  for (const name of extras?.largeObjects ?? []) {
+    await execd.upload(`${largeObjects}/${name}`, createReadStream(join(checkout.objects, largeObjectsFolder, name)));
+  }
+  return extras;
+}
+
+async function bringPack(execd: Execd, name: string, pack: AsyncIterable<Uint8Array>): Promise<void> {
+  const path = `${places.objects}/pack/${name}.pack`;
+  await execd.upload(path, pack);
+  demand(await execd.asRoot(`git index-pack ${path}`), `take in the ${name}`);
 }
 
 function demand({ code, stderr }: ScriptExit, purpose: string): void {

@@ -17,6 +17,22 @@ export const gitProblems = {
     cause: "The agent's change conflicts with commits that arrived while it worked.",
     fix: "Start the run again, so that the agent starts from the branch as it is now.",
   },
+  submodule_unreadable: {
+    cause: "Factory cannot read a submodule.",
+    fix: "Install the App on the submodule's repository, or set `update = none` for it in `.gitmodules` to work without it, then start the run again.",
+  },
+  submodule_edited: {
+    cause: "The agent changed files in a submodule, which a pull request here cannot carry.",
+    fix: "Make that change in the submodule's own repository, or tell the agent to leave it alone, then start the run again.",
+  },
+  lfs_refused: {
+    cause: "GitHub refused to send or take a file in Git LFS.",
+    fix: "If the file is missing, upload it with `git lfs push --all`. Otherwise check the account's LFS quota. Then start the run again.",
+  },
+  lfs_too_large: {
+    cause: "The branch's files in Git LFS are too large for a computer.",
+    fix: "Set `base` in `.github/factory.yml` to a branch with fewer of them, then start the run again.",
+  },
   git_too_old: {
     cause: "The branch moved while the agent worked, and the git on Factory's host is too old to merge the two.",
     fix: "Ask Factory's admin to install git 2.38 or later, then start the run again.",
