@@ -4,12 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { type Config, webUrlOf } from "../src/config/config.ts";
+import { chooseImage } from "../src/config/image.ts";
 import { allowedHosts } from "../src/core/egress.ts";
 import { Fault } from "../src/core/problem.ts";
 import { type CommandResult, type Trial, verdictOf } from "../src/core/proof.ts";
 import { RepositoryCache } from "../src/git/repository-cache.ts";
 import { readDefaultBranch } from "../src/github/default-branch.ts";
 import { findRepository } from "../src/github/targets.ts";
+import { equipping } from "../src/steps/equip.ts";
 import { readRecipe } from "../src/steps/read-recipe.ts";
 import { tryRecipe } from "../src/steps/run-recipe.ts";
 import { existingApp } from "./existing-app.ts";
@@ -35,19 +37,20 @@ export async function check(config: Config, typed: string, teardown: Teardown): 
   const repository = cache.repository({ id: where.repositoryId, url: `${where.url}.git`, token });
   const { [branch]: commit } = await repository.fetch([branch]);
   if (!commit) throw new Fault("base_missing", branch);
-  const recipe = await readRecipe(repository, settings, commit);
+  const { recipe, outfit } = await readRecipe(repository, settings, commit);
 
   print(`Checking ${where.repository} at ${commit.slice(0, 12)}, the head of ${branch}`);
   const computers = await openComputers(config, undefined, teardown, deployment);
   await computers.verify();
   const spec = {
     name: `trial-${randomBytes(4).toString("hex")}`,
+    image: chooseImage(config, settings),
     checkout: repository.checkout(commit, branch),
     allowedHosts: allowedHosts(settings),
   };
   const interrupt = new AbortController();
   const conditions = { minutes: settings.limits.checkMinutes, signal: interrupt.signal, onResult };
-  const trying = tryRecipe(computers, spec, recipe, conditions);
+  const trying = tryRecipe(equipping(computers, outfit), spec, recipe, conditions);
   // After Ctrl-C, the computer is gone before the process is.
   teardown.add(() => {
     interrupt.abort();

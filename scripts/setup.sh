@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes a fresh clone ready to run: npm packages, system programs, the build. Does only what is missing.
+# With --tests, it also gets what only the tests need.
 set -eu
 cd "$(dirname "$0")/.."
 # Stdout belongs to the command that follows.
@@ -67,6 +68,28 @@ install_gh() {
   touch "$stamp"
 }
 
+install_postgres() {
+  if ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || [ -x /usr/bin/initdb ]; then return; fi
+
+  say "installing PostgreSQL, for the tests"
+  if have apt-get; then
+    apt_install postgresql && return
+  elif have dnf; then
+    as_root dnf install -y -q postgresql-server && return
+  fi
+  fail "the tests need PostgreSQL's server. Install it with your system's package manager, then run this again."
+}
+
+# A test serves it from a registry on loopback.
+fetch_pnpm() {
+  version=10.34.11
+  if [ -e "node_modules/.cache/pnpm-$version.tgz" ]; then return; fi
+
+  say "fetching pnpm, for the tests"
+  mkdir -p node_modules/.cache
+  npm pack --loglevel=error --pack-destination node_modules/.cache "pnpm@$version"
+}
+
 build() {
   stamp=dist/.built
   sources="cli jobs src playground tsconfig.json package-lock.json"
@@ -83,4 +106,8 @@ build() {
 install_packages
 install_programs
 install_gh
+if [ "${1:-}" = --tests ]; then
+  install_postgres
+  fetch_pnpm
+fi
 build

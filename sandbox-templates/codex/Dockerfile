@@ -1,14 +1,24 @@
+# The toolchain alone: rustup would need to write where the agent cannot.
+FROM rust:1.95-slim-bookworm AS rust
+RUN rustup component add clippy rustfmt \
+    && cp --archive "$(rustc --print sysroot)" /rust
+
 FROM node:24-bookworm-slim
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        build-essential ca-certificates curl gh git jq procps ripgrep unzip \
+        build-essential ca-certificates curl gh git jq pkg-config postgresql procps ripgrep unzip \
         python-is-python3 python3 python3-pip python3-venv \
     && rm -rf /var/lib/apt/lists/*
 
 # Factory speaks the protocol of exactly this Codex: keep it the same as in package.json.
-RUN npm install --global @openai/codex@0.177.4 pnpm@10.34.11 \
-    && npm cache clean --force
+RUN npm install --global @openai/codex@0.177.4 pnpm@10.34.11 bun@1.5.0 \
+    && npm cache clean --force \
+    && pip install --no-cache-dir --break-system-packages uv==0.14.0
+
+COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
+COPY --from=rust /rust /usr/local/rust
+ENV PATH=$PATH:/usr/local/go/bin:/usr/local/rust/bin
 
 # The base image gives uid 1000 to a user of its own.
 RUN userdel --remove node \

@@ -23,6 +23,8 @@ export interface ComputerSpec {
   name: string;
   /** Whose it is, for an admin who looks at the server. Values are at most 63 of `[A-Za-z0-9._-]`. */
   tags?: Readonly<Record<string, string>>;
+  /** In place of the deployment's, for a kind of computer that has images. */
+  image?: string;
   checkout: Checkout;
   /** Hosts that it may reach besides the gateway: `example.org` or `*.example.org`. */
   allowedHosts: readonly string[];

@@ -10,7 +10,10 @@ export interface Recipe {
 /** The files at the top of a commit, by name. Only `filesRead` need their text. */
 export type Root = ReadonlyMap<string, string>;
 
-export const filesRead: readonly string[] = ["package.json", "yarn.lock", "uv.lock"];
+export const filesRead: readonly string[] = ["package.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock"];
+
+/** The program that starts one of the settings' services, and waits until it is ready. */
+export const serviceStarter = "start-service";
 
 /** In this order, since tests may need what is built. */
 const checkScripts = ["build", "typecheck", "lint", "test"];
@@ -59,13 +62,32 @@ const berry: PackageManager = {
   loose: "install --no-immutable",
 };
 
-/** Each list is the settings' own, even if empty, or else what the manifests imply. */
-export function recipeOf({ setup, checks }: Pick<Settings, "setup" | "checks">, root: Root): Recipe {
+/** The pnpm that reads each older `lockfileVersion`. */
+const olderPnpm: Record<string, string> = { "5": "7", "6": "8" };
+
+/** Each list is the settings' own, even if empty, or else what the manifests imply. Services start first. */
+export function recipeOf({ setup, checks, services = [] }: Partial<Settings>, root: Root): Recipe {
   const implied = [node, python, go, rust].flatMap((ecosystem) => ecosystem(root) ?? []);
   return {
-    setup: (setup ?? implied.flatMap((recipe) => recipe.setup)).filter(isCommand),
+    setup: [...startsOf(services), ...(setup ?? implied.flatMap((recipe) => recipe.setup))].filter(isCommand),
     checks: (checks ?? implied.flatMap((recipe) => recipe.checks)).filter(isCommand),
   };
+}
+
+export function startsOf(services: Settings["services"]): string[] {
+  return services.map(({ name }) => `${serviceStarter} ${name}`);
+}
+
+/** The programs of the repository's package manager, each with the npm package that holds it. */
+export function toolsOf(root: Root): Record<string, string> {
+  const manifest = readManifest(root.get("package.json"));
+  const manager = managerOf(manifest, root);
+  const pinned = /^(?:pnpm|yarn|bun)@(\d+\.\d+\.\d+[\w.-]*)/.exec(manifest.packageManager)?.[1];
+  if (manager === managers.npm) return {};
+  if (manager === berry) return { corepack: "corepack@0.34", yarn: `@yarnpkg/cli-dist@${pinned ?? 4}` };
+  if (manager !== managers.pnpm) return { [manager.program]: `${manager.program}@${pinned ?? 1}` };
+  const format = /^\W?lockfileVersion: ['"]?(\d+)/m.exec(root.get("pnpm-lock.yaml") ?? "")?.[1] ?? "";
+  return { pnpm: `pnpm@${pinned ?? olderPnpm[format] ?? 10}` };
 }
 
 /** A blank command would pass, and prove nothing. */

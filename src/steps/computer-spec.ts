@@ -1,4 +1,5 @@
 import type { ComputerSpec } from "../computers/computer.ts";
+import { chooseImage } from "../config/image.ts";
 import { branchOf } from "../core/address.ts";
 import { allowedHosts } from "../core/egress.ts";
 import type { Target } from "../core/state.ts";
@@ -14,6 +15,7 @@ export function specOf(
   return {
     name,
     tags: { repository: `${place.repositoryId}`, issue: `${place.number}`, agent },
+    image: chooseImage(services.config, settings),
     checkout: repositoryOf(services, place).checkout(commit, branchOf(place.number)),
     allowedHosts: allowedHosts(settings),
   };

@@ -2,10 +2,11 @@ import { earlierPatchPath, type Footing } from "../agents/packet.ts";
 import type { Computer, ComputerSpec } from "../computers/computer.ts";
 import { Fault } from "../core/problem.ts";
 import { logOf, type Trial, verdictOf } from "../core/proof.ts";
-import type { Recipe } from "../core/recipe.ts";
+import { type Recipe, startsOf } from "../core/recipe.ts";
 import type { Attempt, Target } from "../core/state.ts";
 import { noteLeftovers, noteWork } from "./collect.ts";
 import { specOf } from "./computer-spec.ts";
+import { equip, equipping } from "./equip.ts";
 import { readRecipe } from "./read-recipe.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
 import { runRecipe, tryRecipe } from "./run-recipe.ts";
@@ -38,32 +39,46 @@ export async function prepare(
   const { computers } = services;
   const { place, settings } = target;
   const { head: base, baseHead } = await freezeHeads(services, target);
-  const recipe = await readRecipe(repositoryOf(services, place), settings, baseHead);
+  const { recipe, outfit } = await readRecipe(repositoryOf(services, place), settings, baseHead);
+  const conditions = { minutes: settings.limits.checkMinutes, signal };
+  const starts = { setup: startsOf(settings.services), checks: [] };
   const left = attempt.base ? await computers.open(attempt.id) : undefined;
-  if (left && attempt.base) return { computer: left, base: attempt.base, footing: "earlier work", recipe };
+  if (left && attempt.base) {
+    // Its files are as setup left them, but its services ended when it was halted.
+    const computer = await equip(left, outfit);
+    refuseFailure(await runRecipe(computer, starts, conditions), starts);
+    return { computer, base: attempt.base, footing: "earlier work", recipe };
+  }
 
   const specAt = (commit: string): ComputerSpec =>
     specOf(services, target, { name: attempt.id, commit, agent: attempt.agent });
-  const { computer, footing } = await furnish(services, specAt(base), attempt);
+  const { computer: bare, footing } = await furnish(services, specAt(base), attempt);
+  const computer = await equip(bare, outfit);
   if (recipe.setup.length === 0) return { computer, footing, base, recipe };
 
   const setup = { ...recipe, checks: [] };
-  const conditions = { minutes: settings.limits.checkMinutes, signal };
-  if (footing !== "clean") await noteWork(computer, base);
+  if (footing !== "clean") await noteWork(bare, base);
   const trial = await runRecipe(computer, setup, conditions);
   if (verdictOf(trial) !== "failed") {
-    await noteLeftovers(computer, base);
+    await noteLeftovers(bare, base);
     return { computer, footing, base, recipe };
   }
 
   // Trying the base takes this computer's place, since the attempt has one slot.
   const untouched = base === baseHead && footing === "clean";
-  refuseFailure(untouched ? trial : await tryRecipe(computers, specAt(baseHead), setup, conditions));
-  return { ...(await furnish(services, specAt(base), attempt)), base, recipe, setupLog: logOf(trial, "failed") };
+  const onBase = untouched ? trial : await tryRecipe(equipping(computers, outfit), specAt(baseHead), setup, conditions);
+  refuseFailure(onBase, starts);
+  const afresh = await furnish(services, specAt(base), attempt);
+  const toMend = await equip(afresh.computer, outfit);
+  // If a service is what the work broke, the log already says so.
+  await runRecipe(toMend, starts, conditions);
+  return { computer: toMend, footing: afresh.footing, base, recipe, setupLog: logOf(trial, "failed") };
 }
 
-function refuseFailure(onBase: Trial): void {
-  if (verdictOf(onBase) === "failed") throw new Fault("setup_failed", logOf(onBase, "failed"));
+function refuseFailure(trial: Trial, starts: Recipe): void {
+  const failure = trial.results.find(({ status }) => status === "failed");
+  if (!failure) return;
+  throw new Fault(starts.setup.includes(failure.command) ? "service_failed" : "setup_failed", logOf(trial, "failed"));
 }
 
 async function furnish({ computers, artifacts }: Services, spec: ComputerSpec, attempt: Attempt): Promise<Furnished> {

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { checkComputer } from "../core/landing.ts";
+import { type Outfit, outfitOf } from "../core/outfit.ts";
 import { type CommandResult, markInherited, type Proof, type Trial } from "../core/proof.ts";
 import { type Recipe, recipeOf } from "../core/recipe.ts";
 import type { Target } from "../core/state.ts";
 import { specOf } from "./computer-spec.ts";
+import { equipping } from "./equip.ts";
 import { readRoot, readTampering } from "./read-recipe.ts";
 import { repositoryOf } from "./repository.ts";
 import { tryRecipe } from "./run-recipe.ts";
@@ -26,17 +28,21 @@ export async function prove(services: Services, claim: Claim): Promise<Proof> {
     repository.fork(baseHead, commit),
   ]);
   const recipe = recipeOf(target.settings, root);
-  const tampering = await readTampering(repository, { from: fork, to: commit }, recipe, root);
+  const outfit = outfitOf(target.settings, root);
+  const commands = [...outfit.services.flatMap(({ run, ready }) => [run, ready]), ...recipe.setup, ...recipe.checks];
+  const tampering = await readTampering(repository, { from: fork, to: commit }, commands, root);
   if (recipe.checks.length === 0) return { commit, results: [], tampering, refusedHosts: [] };
 
-  const { results, refusedHosts } = await trial(services, claim, recipe);
-  const onBase = fork === commit ? results : await baseline(services, { ...claim, commit: fork }, recipe, results);
+  const { results, refusedHosts } = await trial(services, claim, recipe, outfit);
+  const onBase =
+    fork === commit ? results : await baseline(services, { ...claim, commit: fork }, recipe, outfit, results);
   return { commit, results: markInherited(results, onBase), tampering, refusedHosts };
 }
 
-function trial(services: Services, { target, commit, signal }: Claim, recipe: Recipe): Promise<Trial> {
+function trial(services: Services, { target, commit, signal }: Claim, recipe: Recipe, outfit: Outfit): Promise<Trial> {
   const spec = specOf(services, target, { name: checkComputer(target), commit });
-  return tryRecipe(services.computers, spec, recipe, { minutes: target.settings.limits.checkMinutes, signal });
+  const conditions = { minutes: target.settings.limits.checkMinutes, signal };
+  return tryRecipe(equipping(services.computers, outfit), spec, recipe, conditions);
 }
 
 /** The recipe on the base, as far as the last command that failed. The answer holds until a writer asks again. */
@@ -44,6 +50,7 @@ async function baseline(
   services: Services,
   claim: Claim,
   { setup, checks }: Recipe,
+  outfit: Outfit,
   results: CommandResult[],
 ): Promise<CommandResult[]> {
   const needed = results.findLastIndex(({ status }) => status === "failed") + 1;
@@ -51,8 +58,9 @@ async function baseline(
   const recipe = { setup: setup.slice(0, needed), checks: checks.slice(0, Math.max(0, needed - setup.length)) };
 
   const { foundAt, runs, settings } = claim.target;
-  const question = JSON.stringify([claim.commit, recipe, settings.egress, settings.limits.checkMinutes, foundAt, runs]);
+  const { image, egress, limits } = settings;
+  const question = JSON.stringify([claim.commit, recipe, outfit, image, egress, limits.checkMinutes, foundAt, runs]);
   const name = `base-${createHash("sha256").update(question).digest("hex").slice(0, 16)}.json`;
-  return (await once(services.artifacts, checkComputer(claim.target), name, () => trial(services, claim, recipe)))
-    .results;
+  const ask = (): Promise<Trial> => trial(services, claim, recipe, outfit);
+  return (await once(services.artifacts, checkComputer(claim.target), name, ask)).results;
 }

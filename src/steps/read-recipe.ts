@@ -1,4 +1,5 @@
 import { readManifest, withScripts } from "../core/manifest.ts";
+import { type Outfit, outfitOf } from "../core/outfit.ts";
 import type { Proof } from "../core/proof.ts";
 import { filesRead, type Recipe, type Root, recipeOf } from "../core/recipe.ts";
 import type { Settings } from "../core/settings.ts";
@@ -16,15 +17,20 @@ export async function readRoot(repository: Repository, commit: string): Promise<
   return root;
 }
 
-export async function readRecipe(repository: Repository, settings: Settings, baseHead: string): Promise<Recipe> {
-  return recipeOf(settings, await readRoot(repository, baseHead));
+export async function readRecipe(
+  repository: Repository,
+  settings: Settings,
+  baseHead: string,
+): Promise<{ recipe: Recipe; outfit: Outfit }> {
+  const root = await readRoot(repository, baseHead);
+  return { recipe: recipeOf(settings, root), outfit: outfitOf(settings, root) };
 }
 
 /** Reads a change on the host, where nothing in it can run. */
 export async function readTampering(
   repository: Repository,
   { from, to }: { from: string; to: string },
-  { setup, checks }: Recipe,
+  commands: readonly string[],
   root: Root,
 ): Promise<Proof["tampering"]> {
   const edits = await repository.edits(from, to);
@@ -33,6 +39,6 @@ export async function readTampering(
   for (const blob of new Set(blobs)) if (blob) texts.set(blob, await repository.text(blob));
 
   const { scripts } = readManifest(root.get("package.json"));
-  const { deletedTests, changedRunners } = tamperingOf(edits, withScripts([...setup, ...checks], scripts), texts);
+  const { deletedTests, changedRunners } = tamperingOf(edits, withScripts(commands, scripts), texts);
   return { deletedTests: deletedTests.slice(0, pathsKept), changedRunners: changedRunners.slice(0, pathsKept) };
 }

@@ -29,10 +29,10 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   }
 
   async function create(spec: ComputerSpec): Promise<Computer> {
-    const { name, tags = {}, allowedHosts } = spec;
+    const { name, image, tags = {}, allowedHosts } = spec;
     const metadata = { ...labelsOf(tags), ...identity(name) };
     const targets = [new URL(gatewayUrl).hostname, ...allowedHosts];
-    const id = await server.create({ name, metadata, targets, seconds: lifeSeconds }, async () => {
+    const id = await server.create({ name, image, metadata, targets, seconds: lifeSeconds }, async () => {
       await removeAll(await server.find(identity(name)));
     });
     try {

@@ -27,6 +27,8 @@ export interface ServerOptions {
 
 export interface Order {
   name: string;
+  /** In place of the deployment's. */
+  image?: string | undefined;
   metadata: Record<string, string>;
   /** All that it may reach: names, wildcards and addresses. */
   targets: readonly string[];
@@ -70,8 +72,8 @@ export class Server {
     }
   }
 
-  async #createOnce({ name, metadata, targets, seconds }: Order): Promise<string> {
-    const { image, cpus, memoryMb } = this.#options;
+  async #createOnce({ name, image = this.#options.image, metadata, targets, seconds }: Order): Promise<string> {
+    const { cpus, memoryMb } = this.#options;
     const creating = this.#sandboxes.createSandbox({
       image: { uri: image },
       entrypoint: DEFAULT_ENTRYPOINT,

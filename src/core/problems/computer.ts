@@ -7,6 +7,20 @@ export const computerProblems = {
       "Mend it there, or set `setup` in `.github/factory.yml`, then start the run again. " +
       "If a program is missing, ask the admin to add it to the computers.",
   },
+  service_failed: {
+    cause: "A service that the repository's settings name did not come up, so no agent was started.",
+    fix: "Mend its entry under `services` in `.github/factory.yml`, try it with `factory check`, then start the run again.",
+  },
+  image_needs_open_sandbox: {
+    cause: "The repository's settings name an `image`, but the local computer has none: it runs the host's programs.",
+    fix:
+      "Remove `image` from `.github/factory.yml`, or ask the admin for a worker with `OPEN_SANDBOX_URL`, " +
+      "which `workerLabels` can choose. Then start the run again.",
+  },
+  image_not_allowed: {
+    cause: "The repository's settings name an `image` that the admin has not allowed.",
+    fix: "Choose an allowed one, or ask the admin to add it to `FACTORY_OTHER_IMAGES`. Then start the run again.",
+  },
   computer_needs_linux: {
     cause: "The local computer isolates the agent with bubblewrap, which only Linux has.",
     fix: "Run Factory on Linux, or in a Linux virtual machine.",

@@ -27,6 +27,7 @@ export async function startContainer(image: Image, env: Record<string, string>, 
   const folders = [...shared, "/opt/objects", "sockets-0", "sockets-1000", "shims"];
   await Promise.all(folders.map((path) => mkdir(at(path), { recursive: true })));
   await writeFile(at("hosts"), view.hostsFile);
+  await writeFile(at("passwd"), "root:x:0:0::/root:/bin/bash\nagent:x:1000:1000::/home/agent:/bin/bash\n");
   // The agent's folders are already its own, and one uid cannot give a file to another.
   await writeFile(at("shims/chown"), "#!/bin/sh\n", { mode: 0o755 });
 
@@ -49,6 +50,7 @@ export async function startContainer(image: Image, env: Record<string, string>, 
       ...(image.without ?? []).flatMap((name) => ["--ro-bind", at("hosts"), `/usr/bin/${name}`]),
       ...shared.flatMap((path) => ["--bind", at(path), path]),
       ...[uid === 0 ? "--bind" : "--ro-bind", at("/opt/objects"), "/opt/objects"],
+      ...["--ro-bind", at("passwd"), "/etc/passwd"],
       ...["--bind", at(`sockets-${uid}`), "/sockets", "--ro-bind", at("shims"), "/shims"],
       ...[
         "--ro-bind",
