@@ -1,5 +1,6 @@
 import { branchOf } from "../src/core/address.ts";
 import { isBeyond, readNamed } from "../src/github/blockers.ts";
+import { withUnheardFeedback } from "../src/github/feedback.ts";
 import { readHeads } from "../src/github/heads.ts";
 import {
   ensureLabels,
@@ -37,6 +38,7 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
       if (repository.pushed) await followPushes(services, repository);
       if (repository.changed) await followIssues(services, repository, since);
     }
+    await followPullRequests(services, installationId, open, since);
     await repositories.markSwept(installationId, began - overlapMs);
     const heard = new Set(open.map(({ repository }) => repository.toLowerCase()));
     await each(open, (repository) => followFarBlockers(services, repository, heard));
@@ -118,6 +120,18 @@ async function followIssues(services: Services, repository: Installed, since: nu
   for (const { number, ...comment } of await listNewComments(services.github, repository, since)) {
     await hintCommand(services, { ...from, number }, comment);
   }
+}
+
+/** CI's results change no time that a list could be filtered by, so the open pull requests are asked about. */
+async function followPullRequests(
+  services: Services,
+  installationId: number,
+  repositories: Installed[],
+  since: number,
+): Promise<void> {
+  const running = await Promise.all(repositories.map(({ repositoryId }) => runningIn(services, repositoryId)));
+  const octokit = await services.github.installation(installationId);
+  await lookAgain(services, await withUnheardFeedback(octokit, running.flat(), since));
 }
 
 /** A public repository that lacks the App sends no webhooks, so the open blockers there are asked about. */

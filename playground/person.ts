@@ -10,6 +10,12 @@ export interface Draft {
   assignees?: string[];
 }
 
+export interface Remark {
+  path: string;
+  line?: number;
+  body: string;
+}
+
 /** Someone who acts through GitHub's REST routes, as `gh api` would. */
 export class Person {
   readonly login: string;
@@ -96,6 +102,31 @@ export class Person {
   async branches(name: string, from = "main"): Promise<void> {
     const { object } = await this.calls<{ object: { sha: string } }>("GET", `/git/ref/heads/${from}`);
     await this.calls("POST", "/git/refs", { ref: `refs/heads/${name}`, sha: object.sha });
+  }
+
+  requestsChanges({ number }: Numbered, body: string, comments: Remark[] = []): Promise<{ id: number }> {
+    return this.calls("POST", `/pulls/${number}/reviews`, { event: "REQUEST_CHANGES", body, comments });
+  }
+
+  approves({ number }: Numbered): Promise<{ id: number }> {
+    return this.calls("POST", `/pulls/${number}/reviews`, { event: "APPROVE" });
+  }
+
+  async dismisses({ number }: Numbered, review: { id: number }): Promise<void> {
+    await this.calls("PUT", `/pulls/${number}/reviews/${review.id}/dismissals`, { message: "Dismissed" });
+  }
+
+  async merges({ number }: Numbered): Promise<void> {
+    await this.calls("PUT", `/pulls/${number}/merge`);
+  }
+
+  /** Plays CI. `more` may hold the run's `output`, and the job's `log`. */
+  reportsCheck(commit: string, name: string, conclusion: string, more: object = {}): Promise<{ id: number }> {
+    return this.calls("POST", "/check-runs", { head_sha: commit, name, conclusion, ...more });
+  }
+
+  async reportsStatus(commit: string, context: string, state: string, description?: string): Promise<void> {
+    await this.calls("POST", `/statuses/${commit}`, { context, state, description });
   }
 
   /** Presses Re-run on a check run. */

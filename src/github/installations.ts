@@ -9,7 +9,7 @@ import { hundreds } from "./graphql.ts";
 import type { Octokit } from "./probot.ts";
 import { ownerAndRepo } from "./repository-name.ts";
 import { SettingsNode, versionFields } from "./settings.ts";
-import { Time } from "./snapshot-query.ts";
+import { Time } from "./who.ts";
 
 export type Installed = Omit<Place, "number" | "url"> & { archived: boolean };
 

@@ -3,11 +3,12 @@ import { readBlockers } from "../text/blockers.ts";
 import { withoutCommand } from "../text/command.ts";
 import { type Home, refOf, stateOf } from "./blockers.ts";
 import { markerOf } from "./markers.ts";
-import type { Deed, IssueNode, TargetNode, Who } from "./snapshot-query.ts";
+import type { IssueNode, TargetNode } from "./snapshot-query.ts";
 import type { SubIssueNode } from "./sub-issues.ts";
+import type { Deed, Who } from "./who.ts";
 
 /** Whether this person is a writer, by an answer no older than the given time. */
-type IsWriter = (login: string, actAt: number) => Promise<boolean>;
+export type IsWriter = (login: string, actAt: number) => Promise<boolean>;
 
 /** What it takes to turn GitHub's issues into Factory's, in which every act says whether a writer did it. */
 export interface Vetting {

@@ -1,12 +1,15 @@
 import { z } from "zod";
+import { FeedbackNode, feedbackFragments } from "./feedback-query.ts";
 import { nodes } from "./graphql.ts";
 import { SettingsNode, settingsFields } from "./settings.ts";
+import { Deed, Time, Who, whoFragment } from "./who.ts";
+
+export type { Who };
 
 /** GitHub charges for the sub-issues that a query has room for, present or not. Room for these costs two points. */
 const subIssuesAtFirst = 28;
 
-const commentFragments = `
-fragment Who on Actor { __typename login ... on User { databaseId } }
+const commentFragments = `${whoFragment}
 fragment Comments on IssueCommentConnection {
   pageInfo { hasPreviousPage startCursor }
   nodes { fullDatabaseId body createdAt lastEditedAt author { ...Who } editor { ...Who } }
@@ -30,7 +33,9 @@ fragment Whole on Issue {
   }
 }${commentFragments}`;
 
-export const snapshotQuery = `
+/** With the number of a pull request, it asks for the feedback on that too. */
+export function snapshotQuery(pull: number | undefined): string {
+  return `
 query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!, $base: String!, $hasBase: Boolean!) {
   viewer { databaseId login }
   repository: node(id: $repository) { ... on Repository {
@@ -42,6 +47,7 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!,
     pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
       nodes { id number state isCrossRepository }
     }
+    ${pull ? `feedback: pullRequest(number: ${pull}) { ...Feedback }` : ""}
     issue(number: $number) {
       ...Whole
       parent { number }
@@ -54,7 +60,8 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!,
       } }
     }
   } }
-}${issueFragments}`;
+}${issueFragments}${pull ? feedbackFragments : ""}`;
+}
 
 export const issuesQuery = `
 query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } }${issueFragments}`;
@@ -63,12 +70,6 @@ export const earlierCommentsQuery = `
 query EarlierComments($issue: ID!, $before: String!) {
   issue: node(id: $issue) { ... on Issue { comments(last: 100, before: $before) { ...Comments } } }
 }${commentFragments}`;
-
-export const Time = z.string().transform(Date.parse);
-
-/** Null for an account that was deleted. */
-export const Who = z.object({ __typename: z.string(), login: z.string(), databaseId: z.int().optional() }).nullable();
-export type Who = z.infer<typeof Who>;
 
 export const Comment = z.object({
   fullDatabaseId: z.coerce.number(),
@@ -83,9 +84,6 @@ const Comments = z.object({
   pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
   nodes: z.array(Comment),
 });
-
-const Deed = z.object({ createdAt: Time, actor: Who });
-export type Deed = z.infer<typeof Deed>;
 
 const Stub = z.object({
   id: z.string(),
@@ -161,6 +159,7 @@ const RepositoryNode = SettingsNode.extend({
       isCrossRepository: z.boolean(),
     }),
   ),
+  feedback: FeedbackNode.nullish(),
   issue: TargetNode,
 });
 export type RepositoryNode = z.infer<typeof RepositoryNode>;

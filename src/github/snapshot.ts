@@ -3,10 +3,11 @@ import type { Base, Intake, Snapshot } from "../core/snapshot.ts";
 import type { Target } from "../core/state.ts";
 import { readOutsideBlockers } from "./blockers.ts";
 import { unless } from "./errors.ts";
+import { readFeedback } from "./feedback.ts";
 import type { GitHub } from "./github.ts";
 import { askWithGaps } from "./graphql.ts";
 import { readHeads } from "./heads.ts";
-import { findWriters, vetSubIssue, vetTarget } from "./issue.ts";
+import { findWriters, type IsWriter, vetSubIssue, vetTarget } from "./issue.ts";
 import type { Octokit } from "./probot.ts";
 import { settingsIn, versionOf } from "./settings.ts";
 import {
@@ -22,7 +23,8 @@ import { readSubIssues } from "./sub-issues.ts";
 
 const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
-const linkedIssue = /\.(blockedBy|children|subIssues)\.nodes\.\d+$/;
+/** Linked issues that the App may not see, statuses that it may not read, and a pull request that GitHub has removed. */
+const mayBeHidden = /\.(blockedBy|children|subIssues)\.nodes\.\d+$|\.statusCheckRollup\b|^repository\.feedback$/;
 
 export interface Reading extends Snapshot {
   /** The other issues that it rests on: sub-issues, here and elsewhere, and blockers. */
@@ -32,7 +34,8 @@ export interface Reading extends Snapshot {
 
 /**
  * One query, and more only for a deep or wide tree, blockers that are named in text, a base that is news, comments
- * that have scrolled past the last one known, and people not yet vetted. Undefined if GitHub has no such issue.
+ * that have scrolled past the last one known, people not yet vetted, and feedback that asks for work.
+ * Undefined if GitHub has no such issue.
  */
 export async function readSnapshot(
   github: GitHub,
@@ -43,7 +46,8 @@ export async function readSnapshot(
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
   const variables = variablesOf(address, lastValid?.base);
-  const answer = await unless(["NOT_FOUND"], askWithGaps(octokit, snapshotQuery, variables, linkedIssue));
+  const query = snapshotQuery(known?.pullRequest?.number);
+  const answer = await unless(["NOT_FOUND"], askWithGaps(octokit, query, variables, mayBeHidden));
   if (!answer) return undefined;
   const { viewer, repository } = SnapshotAnswer.parse(answer);
   const { nameWithOwner, url, isPrivate } = repository;
@@ -58,9 +62,16 @@ export async function readSnapshot(
     withEarlierComments(octokit, repository.issue, known),
     Promise.all((tree ?? []).map((issue) => withEarlierComments(octokit, issue, known))),
   ]);
-  const writers = await findWriters(target, below, (login, at) =>
-    github.permissions.isWriter(octokit, nameWithOwner, login, at),
-  );
+  const pullRequests = repository.pullRequests
+    .filter(({ isCrossRepository }) => !isCrossRepository)
+    .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] }));
+  const open = pullRequests.find(({ state }) => state === "open");
+  const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);
+  const site = { ...home, octokit, repositoryNodeId, botLogin: viewer.login, baseHead: base?.head, isWriter };
+  const [writers, feedback] = await Promise.all([
+    findWriters(target, below, isWriter),
+    open && readFeedback(site, open, repository.feedback ?? undefined, known),
+  ]);
   const vetting = { home, botLogin: viewer.login, writers };
   const [issue, subIssues] = [vetTarget(vetting, target), below.map((node) => vetSubIssue(vetting, node))];
 
@@ -85,9 +96,8 @@ export async function readSnapshot(
     subIssues,
     oversized: !tree,
     blockers: Object.fromEntries(blockers.map(({ ref, state }) => [ref, state])),
-    pullRequests: repository.pullRequests
-      .filter(({ isCrossRepository }) => !isCrossRepository)
-      .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] })),
+    pullRequests,
+    feedback,
     sources: [
       ...[target, ...below]
         .flatMap(({ children }) => children.filter((link) => link !== hiddenLink))

@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { RateLimiterRedis } from "rate-limiter-flexible";
 
 /** Longer than it takes to read a snapshot and act on it. */
 const stirredMs = 10 * 60_000;
@@ -9,9 +10,16 @@ export type Subject = string;
 /** An index from what a running target rests on to that target. Each snapshot renews it. */
 export class Watches {
   readonly #redis: Redis;
+  readonly #heeded: RateLimiterRedis;
 
   constructor(redis: Redis) {
     this.#redis = redis;
+    this.#heeded = new RateLimiterRedis({ storeClient: redis, keyPrefix: "factory:heeded", points: 10, duration: 60 });
+  }
+
+  /** Counts a piece of news that anyone can send. Ten a minute for one target get a look of their own. */
+  async mayHeed(target: string): Promise<boolean> {
+    return (await this.#heeded.penalty(target)).consumedPoints <= this.#heeded.points;
   }
 
   watchers(subject: Subject): Promise<string[]> {

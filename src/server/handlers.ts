@@ -1,6 +1,8 @@
 import type { Probot } from "probot";
 import { issueOfBranch } from "../core/address.ts";
-import { hint, hintCommand, hintPush } from "../steps/hint.ts";
+import { isFailure } from "../github/ci.ts";
+import { hint, hintCommand, hintPush, hintRepository } from "../steps/hint.ts";
+import { hintResult, hintReview } from "../steps/hint-feedback.ts";
 import type { Books } from "../steps/services.ts";
 import { issueOf, type News, readNews } from "./news.ts";
 
@@ -23,7 +25,13 @@ export function handleWebhooks(probot: Probot, listener: Listener, botLogin: str
 
   on(["issues", "issue_comment", "sub_issues", "issue_dependencies"], hearOfIssue);
   on("pull_request", hearOfPullRequest);
+  on("pull_request_review", hearOfReview);
+  on("check_run.completed", hearOfCheckRun);
+  on("status", hearOfStatus);
   on("push", hearOfPush);
+  on(["repository.renamed", "repository.transferred", "repository.archived"], (books, { from }) =>
+    hintRepository(books, from),
+  );
   on(["check_run.rerequested", "check_suite.rerequested"], hearOfRerun);
   probot.on(["installation", "installation_repositories"], () => listener.queues.add({ kind: "discovery" }));
 }
@@ -47,6 +55,22 @@ async function hearOfPullRequest(books: Books, { from, action, pull_request }: N
   if (!pull_request) return;
   await hearOfBranch(books, from, pull_request.head.ref);
   if (["closed", "reopened"].includes(action)) await hint(books, { ...from, number: pull_request.number });
+}
+
+async function hearOfReview(books: Books, { from, pull_request, review }: News): Promise<void> {
+  const number = pull_request && issueOfBranch(pull_request.head.ref);
+  if (!number || !review?.user) return;
+  const verdict = { pullRequest: pull_request.number, author: review.user.login, state: review.state.toLowerCase() };
+  await hintReview(books, { ...from, number }, verdict);
+}
+
+async function hearOfCheckRun(listener: Listener, { from, check_run: run }: News): Promise<void> {
+  if (!run || `${run.app?.id}` === listener.deployment) return;
+  await hintResult(listener, from, { commit: run.head_sha, name: run.name, failed: isFailure(run.conclusion) });
+}
+
+async function hearOfStatus(books: Books, { from, sha, context, state }: News): Promise<void> {
+  if (sha && context) await hintResult(books, from, { commit: sha, name: context, failed: isFailure(state) });
 }
 
 async function hearOfPush(books: Books, { from, ref, repository }: News): Promise<void> {

@@ -19,7 +19,11 @@ const Payload = z.object({
     .optional(),
   pull_request: z.object({ number: z.int(), head: z.object({ ref: z.string() }) }).optional(),
   ref: z.string().optional(),
-  check_run: Check.optional(),
+  review: z.object({ state: z.string(), user: z.object({ login: z.string() }).nullish() }).optional(),
+  sha: z.string().optional(),
+  context: z.string().optional(),
+  state: z.string().optional(),
+  check_run: Check.extend({ name: z.string().default(""), conclusion: z.string().nullish() }).optional(),
   check_suite: Check.optional(),
 });
 type Payload = z.infer<typeof Payload>;
@@ -30,7 +34,9 @@ export type News = Payload & { from: Omit<Address, "number"> };
 export function readNews(body: unknown, botLogin: string): News | undefined {
   const payload = Payload.parse(body);
   const { installation, repository, sender } = payload;
-  if (!installation || !repository || sender?.login === botLogin) return undefined;
+  // CI's results can name whoever pushed as their sender.
+  const isResult = (payload.check_run && payload.action === "completed") || payload.context;
+  if (!installation || !repository || (sender?.login === botLogin && !isResult)) return undefined;
   const from = { installationId: installation.id, repositoryId: repository.id, repositoryNodeId: repository.node_id };
   return { ...payload, from };
 }

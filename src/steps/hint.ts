@@ -32,6 +32,13 @@ export async function hintPush(
   );
 }
 
+/** A repository has a new name or owner, or was archived. With a new owner comes a new installation. */
+export async function hintRepository(books: Books, repository: Omit<Address, "number">): Promise<void> {
+  for (const { place } of await runningIn(books, repository.repositoryId)) {
+    await books.queues.add({ kind: "reconcile", address: { ...repository, number: place.number } });
+  }
+}
+
 /** Has a new comment read, if it may hold a command. Bots give none. */
 export async function hintCommand(
   { queues }: Books,

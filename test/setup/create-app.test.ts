@@ -76,13 +76,25 @@ test.for([
 
 test("the App asks for no more than it needs", () => {
   expect(permissions).toEqual({
+    actions: "read",
     checks: "write",
     contents: "write",
     issues: "write",
     metadata: "read",
     pull_requests: "write",
+    statuses: "read",
   });
-  expect(events).toEqual(["issue_comment", "issue_dependencies", "issues", "pull_request", "push", "sub_issues"]);
+  expect(events).toEqual([
+    "issue_comment",
+    "issue_dependencies",
+    "issues",
+    "pull_request",
+    "pull_request_review",
+    "push",
+    "repository",
+    "status",
+    "sub_issues",
+  ]);
 });
 
 test.for([

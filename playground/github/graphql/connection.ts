@@ -11,7 +11,7 @@ export interface Paging {
 export function connection<T>(
   items: T[],
   { first, last, after, before }: Paging,
-  present: (item: T) => Resolvers,
+  present: (item: T) => Resolvers | Promise<Resolvers>,
   rankOf: (item: T, index: number) => number = (_item, index) => index,
 ): Resolvers {
   const from = after ? rankIn(after) : Number.NEGATIVE_INFINITY;

@@ -3,6 +3,7 @@ import { type Commit, type Entry, entriesOf, entryAt, log, readBlob, readCommit,
 import type { Repository } from "../state/records.ts";
 import { connection, type Paging } from "./connection.ts";
 import type { Resolvers, Viewer } from "./context.ts";
+import { rollupNode } from "./feedback.ts";
 
 const longestText = 512_000;
 
@@ -24,25 +25,28 @@ export async function objectNode(
   const [revision = "", ...path] = expression.split(":");
   const sha = await resolve(repository, revision);
   if (!sha) return null;
-  if (path.length === 0) return commitNode(repository, sha);
+  if (path.length === 0) return commitNode(viewer, repository, sha);
   const entry = await entryAt(repository.git, sha, path.join(":"));
   return entry ? entryNode(repository, entry) : null;
 }
 
 /** Git is asked only for the fields that need it. */
-function commitNode(repository: Repository, sha: string, known?: Commit): Resolvers {
+function commitNode(viewer: Viewer, repository: Repository, sha: string, known?: Commit): Resolvers {
   const { git } = repository;
   const commit = async (): Promise<Commit> => known ?? readCommit(git, sha);
   return {
     __typename: "Commit",
     oid: sha,
+    statusCheckRollup: () => rollupNode(viewer, repository, sha),
     message: async () => (await commit()).message,
     author: async () => (await commit()).author,
     committer: async () => (await commit()).committer,
     committedDate: async () => (await commit()).committer.date,
     tree: async () => treeNode(repository, { oid: (await commit()).tree, path: "" }),
     history: async (paging: Paging) => {
-      return connection(await log(git, sha), paging, (ancestor) => commitNode(repository, ancestor.sha, ancestor));
+      return connection(await log(git, sha), paging, (ancestor) =>
+        commitNode(viewer, repository, ancestor.sha, ancestor),
+      );
     },
   };
 }

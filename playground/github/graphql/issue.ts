@@ -1,10 +1,12 @@
 import { accountOf, canSee, requirePermission } from "../access/caller.ts";
 import { commentWebUrl, issueWebUrl, progress } from "../shapes/issues.ts";
 import { commentNodeId, issueNodeId } from "../state/node-id.ts";
-import type { Comment, Issue, Pull, Writing } from "../state/records.ts";
+import type { Comment, Issue, Pull, Repository, Writing } from "../state/records.ts";
 import { actorNode, labelNode } from "./actors.ts";
 import { byId, connection, type Paging } from "./connection.ts";
 import type { Resolvers, Viewer } from "./context.ts";
+import { reviewsOf } from "./feedback.ts";
+import { refNode } from "./git-objects.ts";
 import { repositoryNode } from "./repository.ts";
 import { type TimelineArguments, timelineItems } from "./timeline.ts";
 
@@ -25,7 +27,7 @@ export function issueNode(viewer: Viewer, issue: Issue): Resolvers {
     assignees: (paging: Paging) => connection(issue.assignees, paging, actorNode),
     comments: (paging: Paging) => connection(issue.comments, paging, (comment) => commentNode(viewer, comment), byId),
     timelineItems: (args: TimelineArguments) => timelineItems(viewer, issue, args),
-    ...(issue.pull ? pullFields(issue.pull) : issueFields(viewer, issue)),
+    ...(issue.pull ? pullFields(viewer, issue.repository, issue.pull) : issueFields(viewer, issue)),
   };
 }
 
@@ -47,7 +49,7 @@ export function commentNode(viewer: Viewer, comment: Comment): Resolvers {
   };
 }
 
-function writingFields(viewer: Viewer, writing: Writing): Resolvers {
+export function writingFields(viewer: Viewer, writing: Writing): Resolvers {
   return {
     fullDatabaseId: String(writing.id),
     body: writing.body,
@@ -80,12 +82,14 @@ function issueFields(viewer: Viewer, issue: Issue): Resolvers {
   };
 }
 
-function pullFields(pull: Pull): Resolvers {
+function pullFields(viewer: Viewer, repository: Repository, pull: Pull): Resolvers {
   return {
     __typename: "PullRequest",
     fullDatabaseId: String(pull.id),
     isDraft: pull.draft,
     isCrossRepository: false,
+    reviews: (paging: Paging) => reviewsOf(viewer, pull, paging),
+    headRef: () => refNode(viewer, repository, `refs/heads/${pull.head.ref}`),
     headRefName: pull.head.ref,
     headRefOid: pull.head.sha,
     baseRefName: pull.base.ref,

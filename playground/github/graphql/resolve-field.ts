@@ -7,6 +7,7 @@ const pagingArguments = ["first", "last", "after", "before"];
 const filters: Record<string, string[]> = {
   issues: ["states", "labels", "orderBy", "filterBy"],
   pullRequests: ["states", "labels", "orderBy", "headRefName", "baseRefName"],
+  reviews: ["states"],
   timelineItems: ["itemTypes", "since"],
 };
 

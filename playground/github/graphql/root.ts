@@ -5,6 +5,7 @@ import { commentNodeId, databaseId, issueNodeId, repositoryNodeId } from "../sta
 import { isPullRequest } from "../state/records.ts";
 import { actorNode } from "./actors.ts";
 import { failure, type Resolvers, type Viewer } from "./context.ts";
+import { findReviewNode } from "./feedback.ts";
 import { commentNode, issueNode } from "./issue.ts";
 import { repositoryNode } from "./repository.ts";
 
@@ -47,6 +48,9 @@ function node(viewer: Viewer, id: string): Resolvers {
     requirePermission(viewer.caller, comment.issue.repository, comment.issue.pull ? "pull_requests" : "issues", "read");
     return commentNode(viewer, comment);
   }
+
+  const review = findReviewNode(viewer, id);
+  if (review) return review;
   throw unknownNode(id);
 }
 

@@ -10,7 +10,7 @@ import { commitOf } from "./commits.ts";
 import { pageOf } from "./page.ts";
 import { bodyOf, bytes, type Call, characters, repositoryOf, writersAct } from "./request.ts";
 
-/** On GitHub only Apps make check runs. Here a writer may play the repository's CI. */
+/** On GitHub only Apps make check runs. Here a writer may play the repository's CI, and give a job's `log` too. */
 const ci = { id: 15368, slug: "github-actions" };
 
 const time = z.iso.datetime({ offset: true }).transform(timestamp);
@@ -41,7 +41,12 @@ const change = z
     }),
   })
   .partial();
-const creation = change.required({ name: true }).extend({ head_sha: z.string().length(40) });
+const creation = change
+  .required({ name: true })
+  .extend({ head_sha: z.string().length(40), log: z.string().optional() });
+
+/** The logs of the runs that play Actions jobs. A job has its check run's id. */
+const logs = new WeakMap<CheckRun, string>();
 
 export const checkRunRoutes = new Hono<Env>()
   .post("/check-runs", async (c) => {
@@ -51,12 +56,17 @@ export const checkRunRoutes = new Hono<Env>()
     const run = newRun(act, fields.name, await commitOf(repository, fields.head_sha));
     apply(act, run, fields);
     repository.checkRuns.push(run);
+    if (fields.log) logs.set(run, fields.log);
     note(act, repository, run, "created");
     if (run.conclusion) note(act, repository, run, "completed");
     return c.json(checkRunShape(act.hub, repository, run), 201);
   })
   .get("/check-runs/:id", (c) => c.json(checkRunShape(c.var.hub, ...runOf(c))))
   .get("/check-runs/:id/annotations", (c) => c.json(pageOf(c, runOf(c)[1].annotations)))
+  .get("/actions/jobs/:id/logs", (c) => {
+    const log = found(logs.get(runOf(c, "actions")[1]));
+    return c.req.query("signed") ? c.text(log) : c.redirect(`${c.req.url}?signed=1`);
+  })
   .patch("/check-runs/:id", async (c) => {
     const [repository, run] = runOf(c);
     const act = writersAct(c, repository);
@@ -85,8 +95,8 @@ export const checkRunRoutes = new Hono<Env>()
     return c.json({ total_count: runs.length, check_runs });
   });
 
-function runOf(c: Call): [Repository, CheckRun] {
-  const repository = repositoryOf(c, "checks");
+function runOf(c: Call, permission = "checks"): [Repository, CheckRun] {
+  const repository = repositoryOf(c, permission);
   return [repository, found(repository.checkRuns.find(({ id }) => id === Number(c.req.param("id"))))];
 }
 
@@ -96,7 +106,8 @@ function appOf({ hub, actor }: Act): CheckRun["app"] {
 
 function newRun(act: Act, name: string, sha: string): CheckRun {
   return {
-    id: act.hub.store.nextId(),
+    // GitHub overflows GraphQL's Int with these ids, which graphql-js refuses to do.
+    id: act.hub.store.nextSmallId(),
     app: appOf(act),
     name,
     sha,

@@ -1,9 +1,10 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { write } from "../acts/writing.ts";
+import { rewrite, write } from "../acts/writing.ts";
 import { changedFiles } from "../git/diff.ts";
-import type { Act, Env } from "../hub.ts";
+import type { Act, Env, Hub } from "../hub.ts";
 import { pullShape, reviewCommentShape, reviewShape } from "../shapes/pulls.ts";
+import type { Shape } from "../shapes/shape.ts";
 import type { PullRequest, Review, ReviewComment } from "../state/records.ts";
 import { found, invalid, Refusal } from "../state/refusal.ts";
 import { announce } from "../webhooks/announce.ts";
@@ -28,9 +29,15 @@ const reviewRequest = z.object({
 
 type Remark = z.infer<typeof remark> & { inReplyTo?: number };
 
+const dismissed = new WeakSet<Review>();
+
+export function verdictOf(review: Review): string {
+  return dismissed.has(review) ? "DISMISSED" : review.state;
+}
+
 export const reviewRoutes = new Hono<Env>()
   .basePath("/pulls/:number")
-  .get("/reviews", (c) => c.json(pageOf(c, pullRequestOf(c).pull.reviews).map((it) => reviewShape(c.var.hub, it))))
+  .get("/reviews", (c) => c.json(pageOf(c, pullRequestOf(c).pull.reviews).map((it) => shown(c.var.hub, it))))
   .post("/reviews", async (c) => {
     const pullRequest = pullRequestOf(c);
     const act = actOf(c);
@@ -44,6 +51,22 @@ export const reviewRoutes = new Hono<Env>()
     const review = addReview(act, pullRequest, states[event], body, commit_id);
     for (const comment of comments) addComment(act, pullRequest, review, comment);
     return c.json(reviewShape(act.hub, review));
+  })
+  .put("/reviews/:id", async (c) => {
+    const [pullRequest, review] = reviewOf(c);
+    const act = writersAct(c, pullRequest.repository);
+    const { body } = await bodyOf(c, reply.pick({ body: true }));
+    if (rewrite(act, review, body)) note(act, pullRequest, review, "edited");
+    return c.json(shown(act.hub, review));
+  })
+  .put("/reviews/:id/dismissals", async (c) => {
+    const [pullRequest, review] = reviewOf(c);
+    const act = writersAct(c, pullRequest.repository);
+    await bodyOf(c, z.object({ message: commentText }));
+    if (review.state === "COMMENTED") throw new Refusal(422, "Can not dismiss a commented pull request review");
+    dismissed.add(review);
+    note(act, pullRequest, review, "dismissed");
+    return c.json(shown(act.hub, review));
   })
   .post("/requested_reviewers", async (c) => {
     const pullRequest = pullRequestOf(c);
@@ -61,11 +84,10 @@ export const reviewRoutes = new Hono<Env>()
     return c.json(pullShape(act.hub, pullRequest), 201);
   })
   .get("/reviews/:id/comments", (c) => {
-    const { reviews, reviewComments } = pullRequestOf(c).pull;
-    const review = found(reviews.find(({ id }) => id === Number(c.req.param("id"))));
+    const [{ pull }, review] = reviewOf(c);
     return list(
       c,
-      reviewComments.filter((comment) => comment.review === review),
+      pull.reviewComments.filter((comment) => comment.review === review),
     );
   })
   .get("/comments", (c) => list(c, pullRequestOf(c).pull.reviewComments))
@@ -82,6 +104,15 @@ export const reviewRoutes = new Hono<Env>()
     const { body } = await bodyOf(c, reply.pick({ body: true }));
     return commentAlone(c, pullRequest, replyTo(pullRequest, Number(c.req.param("id")), body));
   });
+
+function reviewOf(c: Call): [PullRequest, Review] {
+  const pullRequest = pullRequestOf(c);
+  return [pullRequest, found(pullRequest.pull.reviews.find(({ id }) => id === Number(c.req.param("id"))))];
+}
+
+function shown(hub: Hub, review: Review): Shape<"pull-request-review"> {
+  return { ...reviewShape(hub, review), state: verdictOf(review) };
+}
 
 function list(c: Call, comments: ReviewComment[]): Response {
   return c.json(pageOf(c, comments).map((comment) => reviewCommentShape(c.var.hub, comment)));
@@ -115,12 +146,16 @@ function addReview(act: Act, pullRequest: PullRequest, state: Review["state"], b
   pullRequest.pull.reviews.push(review);
   pullRequest.pull.requestedReviewers = pullRequest.pull.requestedReviewers.filter((one) => one !== act.actor);
   pullRequest.updatedAt = review.createdAt;
+  note(act, pullRequest, review, "submitted");
+  return review;
+}
+
+function note(act: Act, pullRequest: PullRequest, review: Review, action: string): void {
   announce(act, pullRequest.repository, "pull_request_review", {
-    action: "submitted",
-    review: { ...reviewShape(act.hub, review), state: state.toLowerCase() },
+    action,
+    review: { ...reviewShape(act.hub, review), state: verdictOf(review).toLowerCase() },
     pull_request: pullShape(act.hub, pullRequest),
   });
-  return review;
 }
 
 function addComment(act: Act, pullRequest: PullRequest, review: Review, fields: Remark): ReviewComment {

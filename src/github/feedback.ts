@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { Ci, Feedback } from "../core/feedback.ts";
+import type { PullRequest } from "../core/snapshot.ts";
+import type { Target } from "../core/state.ts";
+import { type CiSite, failuresOf, readFailures } from "./ci.ts";
+import { readOutput } from "./ci-output.ts";
+import {
+  type CommitNode,
+  FeedbackNode,
+  feedbackQuery,
+  hiddenResult,
+  PullsAnswer,
+  pullsQuery,
+} from "./feedback-query.ts";
+import { askWithGaps, hundreds } from "./graphql.ts";
+import type { IsWriter } from "./issue.ts";
+import type { Octokit } from "./probot.ts";
+import { readReviews } from "./reviews.ts";
+
+/** A matrix can fail a hundred times for one cause. The rest are only named. */
+const mostOutputs = 10;
+
+interface Site extends CiSite {
+  repository: string;
+  baseHead: string | undefined;
+  isWriter: IsWriter;
+}
+
+/** `asked` came with the snapshot, which could only ask about the pull request that was known before. */
+export async function readFeedback(
+  site: Site,
+  { nodeId: pull, number }: PullRequest,
+  asked: FeedbackNode | undefined,
+  known: Target | undefined,
+): Promise<Feedback | undefined> {
+  const { octokit, isWriter } = site;
+  const { reviews: latest, headRef } = asked?.number === number ? asked : await ask(octokit, pull);
+  if (!headRef) return undefined;
+  const [reviews, ci] = await Promise.all([
+    readReviews(octokit, isWriter, { pull, latest }, known),
+    readCi(site, headRef.target, known),
+  ]);
+  return { reviews, ci };
+}
+
+async function ask(octokit: Octokit, pull: string): Promise<FeedbackNode> {
+  return z.object({ pull: FeedbackNode }).parse(await askWithGaps(octokit, feedbackQuery, { pull }, hiddenResult)).pull;
+}
+
+/** A failure's output is read once, and comes from the receipts after that. */
+async function readCi(site: Site, commit: CommitNode, known: Target | undefined): Promise<Ci> {
+  const head = commit.oid;
+  const failed = await failuresOf(site, commit);
+  if (failed.size === 0) return { head, failures: [] };
+
+  const bases = [...new Set([site.baseHead, known?.branch.fork])].filter((base) => base !== undefined);
+  const inherited = await Promise.all(bases.map((base) => readFailures(site, base)));
+  const before = known?.ci?.head === head ? known.ci.failures : [];
+  const failures = [...failed]
+    .map(([name, context]) => ({ name, context, onBase: inherited.some((names) => names.has(name)) }))
+    .sort((one, other) => Number(one.onBase) - Number(other.onBase) || one.name.localeCompare(other.name))
+    .map(async ({ name, context, onBase }, at) => {
+      const kept = before.find((failure) => failure.name === name)?.output;
+      const output = kept || (at < mostOutputs ? await readOutput(site.octokit, site.repository, context) : "");
+      return { name, output, onBase };
+    });
+  return { head, failures: await Promise.all(failures) };
+}
+
+/** The targets whose pull request has ended, been reviewed, or changed its CI's verdict. A hundred cost one request. */
+export async function withUnheardFeedback(octokit: Octokit, targets: Target[], since: number): Promise<Target[]> {
+  const found: Target[] = [];
+  for (const lot of hundreds(targets.filter(({ pullRequest }) => pullRequest))) {
+    const ids = lot.map(({ pullRequest }) => pullRequest?.nodeId);
+    const { viewer, nodes } = PullsAnswer.parse(await askWithGaps(octokit, pullsQuery, { ids }));
+    for (const [at, target] of lot.entries()) {
+      const pull = nodes[at];
+      const site = { octokit, botLogin: viewer.login, repositoryNodeId: target.place.repositoryNodeId };
+      const stirred = pull?.state !== "OPEN" || pull.reviews.some(({ submittedAt }) => submittedAt >= since);
+      if (stirred || (pull.headRef && (await ciDiffers(site, pull.headRef.target, target)))) found.push(target);
+    }
+  }
+  return found;
+}
+
+async function ciDiffers(site: CiSite, commit: CommitNode, { ci }: Target): Promise<boolean> {
+  const failed = await failuresOf(site, commit);
+  const known = ci?.head === commit.oid ? ci.failures : [];
+  return failed.size !== known.length || known.some(({ name }) => !failed.has(name));
+}
