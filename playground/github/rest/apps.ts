@@ -13,10 +13,12 @@ import { bodyOf, type Call } from "./request.ts";
 
 const tokenLifeMs = 60 * 60_000;
 
+const Levels = z.record(z.string(), z.enum(["read", "write"]));
+
 const narrowing = z.object({
   repositories: z.array(z.string()).max(500).default([]),
   repository_ids: z.array(z.number()).max(500).default([]),
-  permissions: z.record(z.string(), z.enum(["read", "write"])).optional(),
+  permissions: Levels.optional(),
 });
 
 export const appRoutes = new Hono<Env>()
@@ -39,6 +41,12 @@ export const appRoutes = new Hono<Env>()
       repositories: installation.repositoryIds && repositoriesOf(hub, installation),
     };
     return c.json(answer, 201);
+  })
+  // On GitHub, the App's owner does this on its settings page, which has no API.
+  .patch("/_app/permissions", async (c) => {
+    if (c.var.caller.kind !== "user") throw new Refusal(403, "Only a person can change an App's permissions.");
+    const { permissions } = c.var.hub.app;
+    return c.json(Object.assign(permissions, await bodyOf(c, Levels)));
   })
   .get("/installation/repositories", (c) => {
     const repositories = repositoriesOf(c.var.hub, asInstallation(c));
