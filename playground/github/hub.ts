@@ -34,7 +34,9 @@ export type Events = EventEmitter<{
 
 /** The parts that every route shares. */
 export interface Hub {
+  /** The REST base URL. On an Enterprise Server it is under `web`, and else the same. */
   api: string;
+  web: string;
   folder: string;
   app: App;
   installation: { id: number; account: Account; createdAt: string };

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { Hono, type Next } from "hono";
+import { redirectMoved, routeOf } from "./access/addresses.ts";
 import { authenticate, claimsToBeApp } from "./access/authenticate.ts";
 import { gitRoutes } from "./git/smart-http.ts";
 import { answerGraphql } from "./graphql/route.ts";
@@ -10,6 +11,7 @@ import { checkRunRoutes } from "./rest/check-runs.ts";
 import { commentRoutes } from "./rest/comments.ts";
 import { commitRoutes } from "./rest/commits.ts";
 import { contentRoutes } from "./rest/contents.ts";
+import { gitDataRoutes } from "./rest/git-data.ts";
 import { issueRoutes } from "./rest/issues.ts";
 import { linkRoutes } from "./rest/links.ts";
 import { manifestRoutes } from "./rest/manifests.ts";
@@ -30,6 +32,7 @@ const repositoryRoutes = [
   pullRoutes,
   reviewRoutes,
   refRoutes,
+  gitDataRoutes,
   contentRoutes,
   checkRunRoutes,
   statusRoutes,
@@ -37,12 +40,13 @@ const repositoryRoutes = [
 ];
 
 export function routes(hub: Hub): Hono<Env> {
-  const app = new Hono<Env>();
+  const app = new Hono<Env>({ getPath: (request) => routeOf(hub, request) });
   app.use((c, next) => {
     c.set("hub", hub);
     return next();
   });
   app.get("/_requests", (c) => c.json(hub.requests));
+  app.use(redirectMoved);
   app.route("/", gitRoutes);
 
   app.use(recordRequest, injectFaults, identify, limitRate);

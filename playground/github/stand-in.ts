@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { getRequestListener } from "@hono/node-server";
 import type { Permissions } from "./access/caller.ts";
 import { type Limits, RateLimits } from "./access/rate-limits.ts";
-import { createRepository, type RepositoryOptions } from "./acts/repositories.ts";
+import { createRepository, type RepositoryOptions, rename, transfer } from "./acts/repositories.ts";
 import { Faults } from "./faults.ts";
 import type { App, Events, Hub } from "./hub.ts";
 import { routes } from "./routes.ts";
@@ -44,6 +44,12 @@ export interface StandIn
   deliverTo(url: string): void;
   /** Adds a repository to the organisation. `name` has no owner in it. */
   createRepository(name: string, options?: RepositoryOptions): Promise<NewRepository>;
+  /** Renames the first repository. `repo` and `git` stay as they were, and redirect. */
+  rename(name: string): void;
+  /** Moves the first repository to a new organisation, and so to a new installation. */
+  transfer(organisation: string): void;
+  /** From now on it answers where a GitHub Enterprise Server does. Gives the new REST base URL. */
+  becomeEnterprise(): string;
   close(): Promise<void>;
 }
 
@@ -64,7 +70,8 @@ export async function startGitHub(options: Options): Promise<StandIn> {
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  hub.api = `http://${host}`;
+  hub.web = `http://${host}`;
+  hub.api = hub.web;
 
   function addresses(repository: Repository): { repo: string; git: string } {
     const repo = fullName(repository);
@@ -91,6 +98,12 @@ export async function startGitHub(options: Options): Promise<StandIn> {
       const repository = await createRepository(act, name, repositoryOptions);
       return { ...addresses(repository), repository };
     },
+    rename: (name: string) => rename(act, first, name),
+    transfer: (organisation: string) => transfer(act, first, organisation),
+    becomeEnterprise(): string {
+      hub.api = `${hub.web}/api/v3`;
+      return hub.api;
+    },
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
@@ -107,6 +120,7 @@ async function createHub(options: Options): Promise<Hub> {
   const app = await createApp(store, options);
   return {
     api: "",
+    web: "",
     folder: options.folder,
     app,
     installation: {

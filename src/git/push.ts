@@ -1,6 +1,7 @@
 import { Fault, type ProblemCode } from "../core/problem.ts";
 import { type Git, gitError, objectId } from "./git.ts";
 import { credentials, type Remote } from "./remote.ts";
+import { Signer } from "./sign.ts";
 
 export interface PushRequest {
   branch: string;
@@ -11,6 +12,19 @@ export interface PushRequest {
 
 /** `moved`: the branch was not as expected, and was left alone. Repeating a push that arrived gives `pushed`. */
 export type PushOutcome = "pushed" | "moved";
+
+/** The refusal that signed copies of the commits can mend. */
+export class Unsigned extends Fault {
+  readonly signer: Signer;
+
+  constructor(detail: string, signer: Signer) {
+    super("push_needs_signatures", detail);
+    this.signer = signer;
+  }
+}
+
+/** Rulesets and branch protection say it alike. */
+const unsigned = /must have (verified|valid) signatures/i;
 
 /** Git's protocol carries a refusal as words alone. The first match wins. */
 const refusals: readonly [RegExp, ProblemCode][] = [
@@ -35,6 +49,7 @@ export async function push(git: Git, remote: Remote, { branch, sha, expected }: 
 
   const answer = `${exit.stderr}\n${exit.stdout}`;
   if (moved.test(answer)) return "moved";
+  if (unsigned.test(answer)) throw new Unsigned(remoteWords(answer), new Signer(git, remote));
   const refusal = refusals.find(([words]) => words.test(answer));
   if (refusal) throw new Fault(refusal[1], remoteWords(answer));
   throw gitError(["push"], exit);

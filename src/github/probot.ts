@@ -2,7 +2,9 @@ import type { ThrottlingOptions } from "@octokit/plugin-throttling";
 import type { Logger } from "pino";
 import { Probot, ProbotOctokit } from "probot";
 import type { App } from "../config/app.ts";
+import { Fault } from "../core/problem.ts";
 import type { Budget } from "./budget.ts";
+import { isArchived, missingFields } from "./errors.ts";
 
 export type Octokit = InstanceType<typeof ProbotOctokit>;
 
@@ -12,7 +14,8 @@ const unspaced = { key: () => ({ schedule: async () => undefined }) } as unknown
 const requestTimeoutMs = 30_000;
 
 export function createProbot(app: App, apiUrl: string, budget: Budget, log: Logger): Probot {
-  const Octokit = ProbotOctokit.defaults((options: { throttle?: object; auth?: { installationId?: number } }) => {
+  const Plain = ProbotOctokit.plugin((octokit) => nameCauses(octokit.hook, log));
+  const Octokit = Plain.defaults((options: { throttle?: object; auth?: { installationId?: number } }) => {
     const installationId = options.auth?.installationId ?? 0;
     // Returning nothing stops the plugin from sleeping inside the call. The job is delayed instead.
     const pause = (seconds: number): Promise<void> => budget.pause(installationId, seconds);
@@ -38,6 +41,18 @@ export function createProbot(app: App, apiUrl: string, budget: Budget, log: Logg
     Octokit,
     log,
     request: { fetch: fetchInTime },
+  });
+}
+
+/** Two failures that no comment can tell of, since Factory cannot read the issue, or cannot write to it. */
+function nameCauses(hook: Octokit["hook"], log: Logger): void {
+  hook.after("request", ({ data }) => {
+    const missing = missingFields(data);
+    if (missing.length > 0) throw new Fault("github_too_old", missing.join("\n"));
+  });
+  hook.error("request", (error, { owner, repo }) => {
+    if (isArchived(error)) log.warn({ owner, repo }, "Factory cannot write to an archived repository");
+    throw error;
   });
 }
 

@@ -3,10 +3,13 @@ import { candidates, needsBranch, needsProof, objectionTo } from "../core/landin
 import { Later } from "../core/later.ts";
 import type { Proof } from "../core/proof.ts";
 import type { Target } from "../core/state.ts";
+import { Unsigned } from "../git/push.ts";
 import { guard } from "./guard.ts";
+import { heedEnding } from "./heed-ending.ts";
 import { prove } from "./prove.ts";
 import { describeBranch, readBranch, repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
+import { sign } from "./sign.ts";
 import { type Layer, stack } from "./stack.ts";
 
 /** One round of landing, on the branch as it was when the round began. */
@@ -24,6 +27,7 @@ export async function land(services: Services, before: Target, signal: AbortSign
 
   // This also finds a push whose outcome was never recorded.
   const { branch, baseHead } = await readBranch(services, place, base.branch);
+  if (!branch.head && before.branch.head) await heedEnding(services, before, branch.head, signal);
   const read = await services.ledger.apply(id, { type: "branch.read", branch, since: version });
   if (read.refusal) throw new Later("The target changed during the fetch", 0);
   const { target } = read;
@@ -45,7 +49,7 @@ async function landProven(round: Round, layers: Layer[]): Promise<void> {
   if (!top) return;
   const proof = await proofOf(round, top.commit);
   const [problem] = layers.flatMap(({ attempt }) => objectionTo(attempt, proof) ?? []);
-  if (!problem) return (await passGuards(round, layers)) ? push(round, top.commit, layers) : undefined;
+  if (!problem) return (await passGuards(round, layers)) ? pushProven(round, proof, layers) : undefined;
   if (layers.length > 1) return landProven(round, layers.slice(0, layers.length >> 1));
   await round.services.ledger.apply(round.target.id, { type: "candidate.refuse", attempt: top.attempt.id, problem });
 }
@@ -71,12 +75,26 @@ async function proofOf({ services, target, baseHead, signal }: Round, commit: st
   return proof;
 }
 
-async function push({ services, target, baseHead }: Round, to: string, layers: Layer[]): Promise<void> {
+/** Commits are signed only once GitHub has asked for that. A signed copy has the same tree, so the proof holds for it. */
+async function pushProven(round: Round, proof: Proof, layers: Layer[]): Promise<void> {
+  const { services, target } = round;
+  try {
+    await push(round, proof.commit, layers);
+  } catch (error) {
+    if (!(error instanceof Unsigned)) throw error;
+    const commit = await sign(services, target, error.signer, layers);
+    await services.ledger.apply(target.id, { type: "commit.check", proof: { ...proof, commit } });
+    await push(round, commit, layers);
+  }
+}
+
+async function push({ services, target, baseHead, signal }: Round, to: string, layers: Layer[]): Promise<void> {
   const {
     id,
     place,
     branch: { head: from },
   } = target;
+  await heedEnding(services, target, from, signal);
   const attempts = layers.map(({ attempt }) => attempt.id);
   const intent = await services.ledger.apply(id, { type: "push.intend", attempts, from, to });
   if (intent.refusal) return;

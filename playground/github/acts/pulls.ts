@@ -29,8 +29,11 @@ interface MergeRequest {
   commit_message?: string;
 }
 
+const noDrafts = "Draft pull requests are not supported in this repository.";
+
 export function openPullRequest(act: Act, repository: Repository, proposal: Proposal): Promise<PullRequest> {
   return repository.git.exclusively(async () => {
+    if (proposal.draft && !repository.drafts) throw new Refusal(422, noDrafts);
     const ends = await checkEnds(repository, proposal.head, proposal.base);
     const id = act.hub.store.nextId();
     const pull: Pull = {
@@ -75,6 +78,7 @@ export async function changeBase(act: Act, pullRequest: PullRequest, ref: string
 
 export function setDraft(act: Act, pullRequest: PullRequest, draft: boolean): void {
   if (pullRequest.state === "closed") throw new Refusal(422, "The pull request is closed.");
+  if (draft && !pullRequest.repository.drafts) throw new Refusal(422, noDrafts);
   if (pullRequest.pull.draft === draft) return;
   pullRequest.pull.draft = draft;
   record(act, pullRequest, { event: draft ? "convert_to_draft" : "ready_for_review" });

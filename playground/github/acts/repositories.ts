@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { commitFiles, createBareRepository, type Files } from "../git/write.ts";
 import type { Act } from "../hub.ts";
-import type { Repository, Role } from "../state/records.ts";
+import { fullName, type Repository, type Role } from "../state/records.ts";
+import { announce } from "../webhooks/announce.ts";
 
 export interface RepositoryOptions {
   /** The first commit. The default is a README, and `{}` leaves the repository empty. */
@@ -36,6 +37,8 @@ export async function createRepository(act: Act, name: string, options: Reposito
     name,
     private: options.private ?? true,
     archived: false,
+    drafts: true,
+    formerNames: [],
     installed: options.installed ?? true,
     defaultBranch,
     pushedAt: git.refs.size > 0 ? act.hub.clock.timestamp() : null,
@@ -48,4 +51,22 @@ export async function createRepository(act: Act, name: string, options: Reposito
   };
   store.repositories.push(repository);
   return repository;
+}
+
+export function rename(act: Act, repository: Repository, name: string): void {
+  const changes = { repository: { name: { from: repository.name } } };
+  repository.formerNames.push(fullName(repository));
+  repository.name = name;
+  announce(act, repository, "repository", { action: "renamed", changes });
+}
+
+/** To a new organisation that has the App. The stand-in holds one installation, so the old one ends. */
+export function transfer(act: Act, repository: Repository, login: string): void {
+  const { hub } = act;
+  repository.formerNames.push(fullName(repository));
+  repository.owner = hub.store.addAccount(login, "Organization");
+  for (const other of hub.store.repositories) other.installed = other === repository;
+  for (const caller of hub.tokens.values()) if (caller.kind === "installation") caller.repositoryIds = [];
+  hub.installation = { id: hub.store.nextSmallId(), account: repository.owner, createdAt: hub.clock.timestamp() };
+  announce(act, repository, "repository", { action: "transferred" });
 }

@@ -4,13 +4,20 @@ import type { Act } from "../hub.ts";
 import type { Account } from "../state/records.ts";
 import { Refusal } from "../state/refusal.ts";
 import { BareRepository } from "./bare-repository.ts";
+import { ruleFile, signedFile } from "./signatures.ts";
 
 export type Files = Record<string, string | Buffer>;
 
 const preReceive = `#!/bin/sh
-[ "$MAY_CHANGE_WORKFLOWS" = true ] && exit 0
-while read -r _old new _ref; do
+while read -r _old new ref; do
   case $new in *[!0]*) ;; *) continue ;; esac
+  if [ -f ${ruleFile} ] && echo "$ref" | grep -qxf ${ruleFile} &&
+    git rev-list "$new" --not --all | grep -qvxFf ${signedFile}; then
+    echo "error: GH013: Repository rule violations found for $ref." >&2
+    echo "- Commits must have verified signatures." >&2
+    exit 1
+  fi
+  [ "$MAY_CHANGE_WORKFLOWS" = true ] && continue
   file=$(git rev-list "$new" --not --all |
     git diff-tree --stdin -r -c --root --no-commit-id --name-only -- .github/workflows | head -n 1)
   [ -z "$file" ] && continue
@@ -61,7 +68,7 @@ function data(content: string | Buffer): (string | Buffer)[] {
   return [`data ${Buffer.byteLength(content)}\n`, content, "\n"];
 }
 
-function quoted(path: string): string {
+export function quoted(path: string): string {
   const malformed = path.split("/").some((name) => /^(|\.|\.\.|\.git)$|\p{Cc}/iu.test(name));
   if (malformed) throw new Refusal(422, "path contains a malformed path component");
   return JSON.stringify(path);

@@ -45,7 +45,7 @@ export const pullRoutes = new Hono<Env>()
     const pullRequests = issues
       .filter(isPullRequest)
       // GitHub ignores a head that does not name its owner.
-      .filter(({ pull }) => !head?.includes(":") || head === `${owner.login}:${pull.head.ref}`)
+      .filter(({ pull }) => !head?.includes(":") || head === labelOf(owner.login, pull.head.ref))
       .filter(({ pull }) => !base || base === pull.base.ref);
     return c.json(pageOf(c, listed(c, pullRequests)).map((pullRequest) => pullShape(c.var.hub, pullRequest)));
   })
@@ -85,6 +85,11 @@ export const pullRoutes = new Hono<Env>()
     };
     return c.json(answer);
   });
+
+/** A fork's head already names its owner. */
+function labelOf(owner: string, ref: string): string {
+  return ref.includes(":") ? ref : `${owner}:${ref}`;
+}
 
 export function range({ pull }: PullRequest): string {
   return `${pull.base.sha}...${pull.head.sha}`;

@@ -4,7 +4,7 @@ import { type Account, fullName, type Repository } from "../state/records.ts";
 import type { Shape } from "./shape.ts";
 
 export function webUrl(hub: Hub, repository: Repository): string {
-  return `${hub.api}/${fullName(repository)}`;
+  return `${hub.web}/${fullName(repository)}`;
 }
 
 export function apiUrl(hub: Hub, repository: Repository): string {
@@ -44,7 +44,7 @@ export function appShape(hub: Hub): NonNullable<Shape<"integration">> {
     slug,
     name: slug,
     owner: accountShape(hub, hub.installation.account),
-    html_url: `${hub.api}/apps/${slug}`,
+    html_url: `${hub.web}/apps/${slug}`,
     permissions,
     events: [...events],
     installations_count: 1,

@@ -17,6 +17,10 @@ export interface Repository {
   archived: boolean;
   /** Whether the App's installation covers it. */
   installed: boolean;
+  /** Whether its plan has draft pull requests. */
+  drafts: boolean;
+  /** The full names that it has had, which redirect to it. */
+  formerNames: string[];
   defaultBranch: string;
   pushedAt: string | null;
   /** By login. */

@@ -34,4 +34,10 @@ export class Store {
   repository(nameWithOwner: string): Repository | undefined {
     return this.repositories.find((repository) => sameName(fullName(repository), nameWithOwner));
   }
+
+  /** The repository that once had this name, unless another has taken it. */
+  movedFrom(nameWithOwner: string): Repository | undefined {
+    if (this.repository(nameWithOwner)) return undefined;
+    return this.repositories.find(({ formerNames }) => formerNames.some((name) => sameName(name, nameWithOwner)));
+  }
 }

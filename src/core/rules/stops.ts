@@ -1,7 +1,7 @@
 import { hasLabel } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Person, Snapshot } from "../snapshot.ts";
+import type { Person, PullRequestSeen, Snapshot } from "../snapshot.ts";
 import type { Running, Target, Watermark } from "../state.ts";
 import { askerOf, holderOf, intakeOf, newEvents } from "./trigger.ts";
 
@@ -10,12 +10,9 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
   const { run } = target;
   if (run.status === "merged") return [];
 
-  const merged = snapshot.pullRequests.find(({ state }) => state === "merged");
-  if (merged) return [{ type: "run.merged", pullRequest: merged.number }];
+  const closed = endingOf(target, snapshot.pullRequests);
+  if (closed?.state === "merged") return [{ type: "run.merged", pullRequest: closed.number }];
 
-  const closed = snapshot.pullRequests.find(
-    ({ number, state }) => state === "closed" && number === target.pullRequest?.number,
-  );
   const facts: Fact[] = closed ? [{ type: "pull_request.closed", pullRequest: closed.number }] : [];
   if (run.status !== "running") return facts;
 
@@ -23,6 +20,14 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
     ? "pull_request_closed"
     : (reasonToStop(run, snapshot, askerOf(target)) ?? missedStop(run, snapshot, target.seen));
   return code ? [...facts, { type: "run.stopped", problem: { code } }] : facts;
+}
+
+/** A pull request from the branch that was merged, or else the target's own if it was closed. */
+export function endingOf({ pullRequest }: Target, seen: PullRequestSeen[]): PullRequestSeen | undefined {
+  return (
+    seen.find(({ state }) => state === "merged") ??
+    seen.find(({ number, state }) => state === "closed" && number === pullRequest?.number)
+  );
 }
 
 function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Person | undefined): ProblemCode | undefined {

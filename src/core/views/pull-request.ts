@@ -54,6 +54,7 @@ function body(target: Target, gate: Gate): Wording {
   const values = {
     issue: target.place.number,
     closes: [...treeOf(target).keys()].filter((issue) => !closedAt(target, issue)),
+    offDefault: target.base?.isDefault === false,
     standalone: listed.length === 1 && listed[0]?.issue === target.place.number,
     tasks: listed.map((task) => entry(target, task)),
     room: Math.min(30_000, Math.floor(room.all / Math.max(listed.length, 1)) - room.each),

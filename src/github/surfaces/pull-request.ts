@@ -1,8 +1,15 @@
+import { z } from "zod";
 import type { Surface } from "../../core/surface.ts";
 import { render } from "../../text/render.ts";
-import { statusOf } from "../errors.ts";
+import { refusesDrafts, statusOf } from "../errors.ts";
 import { withSection } from "../markers.ts";
 import type { Site, Written } from "./writer.ts";
+
+/** Begins the title in place of the draft state, where a repository has no drafts. */
+const inProgress = "[WIP] ";
+const longestTitle = 256;
+
+const DraftChange = z.object({ change: z.object({ pullRequest: z.object({ title: z.string() }) }) });
 
 export async function writePullRequest(site: Site, surface: Surface<"pull-request">): Promise<Written> {
   const { octokit, repository } = site;
@@ -24,14 +31,24 @@ interface Pull {
 }
 
 async function create(site: Site, surface: Surface<"pull-request">, body: string): Promise<Pull> {
-  const { branch: head, base, title } = surface;
   try {
-    return (await site.octokit.rest.pulls.create({ ...site.repository, head, base, title, body, draft: true })).data;
+    return await open(site, surface, body);
   } catch (error) {
     // GitHub allows one open pull request for a branch, and refuses a second with this status.
     const existing = statusOf(error) === 422 ? await findOpen(site, surface) : undefined;
     if (!existing) throw error;
     return existing;
+  }
+}
+
+async function open({ octokit, repository }: Site, surface: Surface<"pull-request">, body: string): Promise<Pull> {
+  const { branch: head, base, title } = surface;
+  const proposal = { ...repository, head, base, title, body };
+  try {
+    return (await octokit.rest.pulls.create({ ...proposal, draft: true })).data;
+  } catch (error) {
+    if (!refusesDrafts(error)) throw error;
+    return (await octokit.rest.pulls.create({ ...proposal, title: titleWhen(false, title) })).data;
   }
 }
 
@@ -52,16 +69,36 @@ export async function writeLabel(
   return {};
 }
 
-export async function writeReadiness(
-  { octokit }: Site,
-  { pullRequest, ready }: Surface<"readiness">,
-): Promise<Written> {
-  const mutation = ready ? "markPullRequestReadyForReview" : "convertPullRequestToDraft";
-  await octokit.graphql(
-    `mutation ($id: ID!) { ${mutation}(input: { pullRequestId: $id }) { pullRequest { isDraft } } }`,
-    {
-      id: pullRequest.nodeId,
-    },
-  );
+export async function writeReadiness(site: Site, surface: Surface<"readiness">): Promise<Written> {
+  const { octokit, repository } = site;
+  const { pullRequest, ready } = surface;
+  const at = { ...repository, pull_number: pullRequest.number };
+  let title: string;
+  try {
+    title = await changeDraft(site, surface);
+    if (!ready) return {};
+  } catch (error) {
+    if (!["UNPROCESSABLE", "FORBIDDEN"].includes(`${statusOf(error)}`)) throw error;
+    const { data } = await octokit.rest.pulls.get(at);
+    if (data.draft || data.state !== "open") throw error;
+    title = data.title;
+  }
+  const wanted = titleWhen(ready, title);
+  if (wanted !== title) await octokit.rest.pulls.update({ ...at, title: wanted });
   return {};
+}
+
+/** Gives the pull request's title. */
+async function changeDraft({ octokit }: Site, { pullRequest, ready }: Surface<"readiness">): Promise<string> {
+  const mutation = ready ? "markPullRequestReadyForReview" : "convertPullRequestToDraft";
+  const answer = await octokit.graphql(
+    `mutation ($id: ID!) { change: ${mutation}(input: { pullRequestId: $id }) { pullRequest { title } } }`,
+    { id: pullRequest.nodeId },
+  );
+  return DraftChange.parse(answer).change.pullRequest.title;
+}
+
+function titleWhen(ready: boolean, title: string): string {
+  const plain = title.startsWith(inProgress) ? title.slice(inProgress.length) : title;
+  return ready ? plain : [...(inProgress + plain)].slice(0, longestTitle).join("");
 }
