@@ -77,11 +77,6 @@ test("an issue goes through a question, red CI, a review and a conflict to its m
   await github.commit({ greeting: "hello,\n" });
   await world.settle();
   expect(await maintainer.calls("GET", "/pulls/2")).toMatchObject({ mergeable: true, draft: false });
-  if (process.env.SHOW)
-    console.log(
-      [5, 7, 9].map((n) => model.request(n).text.slice(-3500)).join("\n=======\n"),
-      pull(world).body,
-      pull(world).reviewComments.at(-1)?.body,
 
   await teammate.approves(pull(world));
   await maintainer.merges(pull(world));
@@ -124,7 +119,9 @@ test("a CI that always fails stops at the cap, and the sweep finds what no webho
   expect(github.status(issue)).toMatch(/merged/i);
 }, 120_000);
 
-test("failures that are not Factory's get no repair, a steer gets a follow-up, and archiving stops", async ({ world }) => {
+test("failures that are not Factory's get no repair, a steer gets a follow-up, and archiving stops", async ({
+  world,
+}) => {
   const { maintainer, teammate, model, github } = world;
   const issue = await delivered(world);
   const base = github.gitSays("rev-parse", "main");
