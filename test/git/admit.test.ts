@@ -13,8 +13,8 @@ async function admitPatch(patch: string, script?: string) {
 test("names every path that a candidate touches, both ends of a rename too", async () => {
   const { repository, candidate } = await makeOrigin();
   const change = await candidate(`mv numbers 'a b'; printf '\\0\\1' > $'new\\nline'; ln -s /etc/passwd 開発`);
-  expect(await repository.admit(change)).toEqual({ paths: ["a b", "new\nline", "numbers", "開発"] });
-  expect(await repository.admit(await candidate(""))).toEqual({ paths: [] });
+  expect(await repository.admit(change)).toEqual({ paths: ["a b", "new\nline", "numbers", "開発"], large: [] });
+  expect(await repository.admit(await candidate(""))).toEqual({ paths: [], large: [] });
 });
 
 test("promise 4: a patch that was cut short, emptied or garbled is refused", async () => {
