@@ -3,6 +3,7 @@ import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "ya
 import { z } from "zod";
 import { Settings, settingsPath } from "../core/settings.ts";
 import type { SettingsSeen } from "../core/snapshot.ts";
+import { keepEnvAsTyped } from "./env-as-typed.ts";
 import { type Flaw, lineAt, tidy } from "./flaw.ts";
 import { flawsOfHooks } from "./hooks.ts";
 import { readOwnWords } from "./own-words.ts";
@@ -43,6 +44,7 @@ function parse(source: string): { settings?: Settings; slips: Slip[] } {
     const document = parseDocument(source, { prettyErrors: false, logLevel: "error" });
     const slips = slipsOfSyntax(document);
     if (slips.length > 0) return { slips };
+    keepEnvAsTyped(document);
     const { data, error } = Settings.safeParse(document.toJS({ reviver: dropEmpty }) ?? {}, { error: plainMessage });
     if (error) return { slips: error.issues.flatMap((issue) => explain(document, issue)) };
     const flaws = flawsOfHooks(data.hooks).map(({ path, message }) => ({ path: ["hooks", ...path], message }));

@@ -1,10 +1,12 @@
 import { heldTree } from "../approval.ts";
 import type { CommandSeen } from "../command.ts";
 import { tasksOf } from "../lookup.ts";
-import type { Problem } from "../problem.ts";
+import type { Problem, ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Steer, Target } from "../state.ts";
 import { isFor } from "../steers.ts";
+
+const steerable: (ProblemCode | undefined)[] = ["agent_blocked", "no_change", "push_needs_workflows_permission"];
 
 /** A writer's comment after the agent's question answers it. Only writers' comments are in the state. */
 export function hearReplies(target: Target): Fact[] {
@@ -18,7 +20,7 @@ export function hearReplies(target: Target): Fact[] {
 export function answerBySteer(target: Target, steer: Steer): Fact[] {
   if (target.run.status !== "running") return [];
   return tasksOf(target)
-    .filter((task) => ["agent_blocked", "no_change"].includes(task.problem?.code ?? "") || heldTree(target, task))
+    .filter((task) => steerable.includes(task.problem?.code) || heldTree(target, task))
     .filter((task) => isFor(target, steer, task))
     .map(({ id }) => ({ type: "task.answered", task: id }));
 }

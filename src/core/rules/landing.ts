@@ -6,7 +6,13 @@ import type { Branch, Target, Task } from "../state.ts";
 import type { Rules, Ruling } from "./rule.ts";
 
 /** What the agent can mend in another pass. */
-const reworkable: ProblemCode[] = ["candidate_conflicts", "checks_failed", "partial_unproven", "conflict_markers_left"];
+const reworkable: ProblemCode[] = [
+  "candidate_conflicts",
+  "checks_failed",
+  "partial_unproven",
+  "conflict_markers_left",
+  "file_too_large",
+];
 
 export const landingRules = {
   "branch.read": (target, { branch, since }) => (since < target.horizon ? "stale" : moveBranch(target, branch)),
