@@ -2,13 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { z } from "zod";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
 import type { AgentEvent } from "../../src/agents/agent.ts";
 import { codex } from "../../src/agents/codex/codex.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
+import { resultSchema } from "../../src/agents/packet.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
-import { DeliveryResult } from "../../src/core/result.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
 import { makeCheckout } from "../computers/repository.ts";
 import { aGrant, providerOf, serveGateway } from "../gateway/rig.ts";
@@ -36,7 +35,6 @@ export async function setUp(
   const token = await grants.issue(grant, 60_000);
 
   async function start(prompt = "Add a greeting") {
-    const resultSchema = z.toJSONSchema(DeliveryResult);
     const brief = { prompt, resultSchema, model: grant.model, effort: "high", token, signal: stop.signal };
     const { say, events } = await codex.start(computer, brief);
     const reader = events[Symbol.asyncIterator]();
