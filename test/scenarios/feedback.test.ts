@@ -89,7 +89,9 @@ test("an issue goes through a question, red CI, a review and a conflict to its m
   ]);
   expect(github.comments(pull(world))).toEqual([expect.stringContaining("Named the world")]);
   expect(await readdir(join(world.data, "computers"))).toEqual([]);
-  expect(await world.redis.keys("factory:queue:*:de:*")).toEqual([]);
+  // A timer that was set runs out by itself, and finds nothing due.
+  expect((await world.redis.keys("factory:queue:*:de:*")).filter((key) => !key.includes(":timer:"))).toEqual([]);
+  expect(await world.redis.exists("factory:busy")).toBe(0);
   expect(await world.redis.keys("factory:watch*")).toEqual([]);
 }, 120_000);
 
