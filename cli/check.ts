@@ -13,6 +13,7 @@ import { readDefaultBranch } from "../src/github/default-branch.ts";
 import { findRepository } from "../src/github/targets.ts";
 import { equipping } from "../src/steps/equip.ts";
 import { readRecipe } from "../src/steps/read-recipe.ts";
+import { remoteOf } from "../src/steps/remote.ts";
 import { tryRecipe } from "../src/steps/run-recipe.ts";
 import { existingApp } from "./existing-app.ts";
 import { type Foundation, lay } from "./foundation.ts";
@@ -33,8 +34,7 @@ export async function check(config: Config, typed: string, teardown: Teardown): 
   const branch = settings.base ?? (await readDefaultBranch(github, where));
 
   const cache = new RepositoryCache(join(config.FACTORY_DATA, "repositories"), { env: config.gitEnvironment });
-  const token = (): Promise<string> => github.gitToken({ ...where, number: 0 });
-  const repository = cache.repository({ id: where.repositoryId, url: `${where.url}.git`, token });
+  const repository = cache.repository(remoteOf(github, { ...where, number: 0 }));
   const { [branch]: commit } = await repository.fetch([branch]);
   if (!commit) throw new Fault("base_missing", branch);
   const { recipe, outfit } = await readRecipe(repository, settings, commit);

@@ -1,6 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import { type Change, parseChanges } from "./changes.ts";
 import { type Git, objectId } from "./git.ts";
+import { contentBehind } from "./lfs/objects.ts";
+import { mergeTrees } from "./merge.ts";
 import { workflowsFolder } from "./protected-paths.ts";
 import { present, readStart } from "./read.ts";
 
@@ -26,27 +28,40 @@ export class CommitReader {
     this.#merges = merges && objectId(merges);
   }
 
-  /** Of a merge, only what differs from both parents. The limits on a candidate bound what this holds in memory. */
+  /** The limits on a candidate bound what this holds in memory. */
   async touched(): Promise<Touched[]> {
-    const [ours, theirs] = await Promise.all([this.#changes(this.#onto), this.#merges && this.#changes(this.#merges)]);
-    const other = new Map((theirs || []).map(({ path, oldBlob }) => [path, oldBlob]));
-    const changes = ours.filter(({ path }) => !theirs || other.has(path));
+    const ours = await this.#changes(this.#onto);
+    const changes = this.#merges ? await this.#ofMerge(ours, this.#merges) : ours;
+    const before = new Map(ours.map(({ path, oldBlob }) => [path, oldBlob]));
     const contents = await this.#blobs(changes.flatMap(({ blob }) => present(blob) ?? []));
     return changes.map((change) => ({
       ...change,
       content: contents.get(change.blob),
-      earlier: [change.oldBlob, other.get(change.path) ?? "0"].flatMap((blob) => present(blob) ?? []),
+      earlier: [...new Set([change.oldBlob, before.get(change.path) ?? "0"])].flatMap((blob) => present(blob) ?? []),
     }));
+  }
+
+  /** For an LFS pointer, its object. */
+  behind(content: Buffer): Promise<Buffer> {
+    return contentBehind(this.#git, content);
   }
 
   /** Empty for a submodule's commit, which is not here. */
   async blob(id: string): Promise<Buffer> {
-    return (await this.#blobs([id])).get(id) ?? Buffer.alloc(0);
+    return this.behind((await this.#blobs([id])).get(id) ?? Buffer.alloc(0));
   }
 
-  /** One path's diff against the first parent: all of it, or at least this many bytes. */
+  /** One path's diff against the parent, or for a merge the base: all of it, or at least this many bytes. */
   diff(path: string, bytes: number): Promise<string> {
-    const command = ["--literal-pathspecs", "diff-tree", "-r", "-p", "--no-renames", this.#onto, this.#commit];
+    const command = [
+      "--literal-pathspecs",
+      "diff-tree",
+      "-r",
+      "-p",
+      "--no-renames",
+      this.#merges ?? this.#onto,
+      this.#commit,
+    ];
     return readStart(this.#git.stream([...command, "--", path], ""), bytes);
   }
 
@@ -58,6 +73,14 @@ export class CommitReader {
       ),
     );
     return listings.some(({ code, stdout }) => code !== 0 || /\.ya?ml\0/i.test(stdout));
+  }
+
+  /** What differs from the base and is the merge's own doing: it is new to the branch, or it drops what the base brought. */
+  async #ofMerge(ours: Change[], base: string): Promise<Change[]> {
+    const { tree } = await mergeTrees(this.#git, this.#onto, base);
+    const [theirs, byHand] = await Promise.all([this.#changes(base), this.#changes(tree)]);
+    const own = new Set([...ours, ...byHand].map(({ path }) => path));
+    return theirs.filter(({ path }) => own.has(path));
   }
 
   async #changes(parent: string): Promise<Change[]> {

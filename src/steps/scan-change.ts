@@ -18,7 +18,7 @@ export async function leaksIn(reader: CommitReader, secrets: Secrets, files: rea
   for (const file of files) {
     const { path, content, earlier } = file;
     if (!content) continue;
-    const found = await secretsIn(secrets, content, path);
+    const found = await secretsIn(secrets, await reader.behind(content), path);
     if (earlier.length === 0) for (const { value, kind } of secrets.find(path)) found.set(value, kind);
     if (found.size === 0) continue;
 

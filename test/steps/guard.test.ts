@@ -1,8 +1,10 @@
 import { generateKeyPairSync } from "node:crypto";
+import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { attemptOf } from "../../src/core/lookup.ts";
 import { Settings } from "../../src/core/settings.ts";
 import type { FollowUp, Target } from "../../src/core/state.ts";
+import { keepObject } from "../../src/git/lfs/objects.ts";
 import { protectedAmong } from "../../src/git/protected-paths.ts";
 import { RepositoryCache } from "../../src/git/repository-cache.ts";
 import { guard } from "../../src/steps/guard.ts";
@@ -150,7 +152,7 @@ test("no approval lets through what GitHub would refuse", async () => {
   });
 });
 
-test("of a merge, only what differs from both parents counts, and markers go back", async () => {
+test("of a merge, only its own doing counts, and markers go back", async () => {
   const { sh, commit, judge } = await repositoryWith();
   await sh("git switch -qc theirs");
   const merges = await commit(`${workflow}; echo ${token} > numbers`);
@@ -162,4 +164,16 @@ test("of a merge, only what differs from both parents counts, and markers go bac
   expect(await judge(marked, onto, setting)).toEqual({ code: "conflict_markers_left", detail: '"numbers"' });
   expect(await judge(await commit(`echo ours ${token} > numbers`), onto, setting)).toBeUndefined();
   expect(await judge(await commit("touch CODEOWNERS"), onto, setting)).toMatchObject({ code: "needs_approval" });
+
+  const dropped = await commit("rm -r CODEOWNERS .github");
+  expect((await judge(dropped, onto, { merges }))?.detail).toContain("-on: push");
+});
+
+test("a secret in a file under LFS is found behind its pointer", async () => {
+  const { sh, commit, judge, cacheFolder } = await repositoryWith();
+  const onto = await sh("git rev-parse HEAD");
+  const git = await new RepositoryCache(cacheFolder).git(7);
+  const { oid, size } = await keepObject(git, Readable.from([Buffer.from(token)]));
+  const pointer = `version https://git-lfs.github.com/spec/v1\\noid sha256:${oid}\\nsize ${size}\\n`;
+  expect(await judge(await commit(`printf '${pointer}' > data.bin`), onto)).toMatchObject({ code: "secret_found" });
 });
