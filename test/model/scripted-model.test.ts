@@ -58,7 +58,7 @@ test("it refuses a wrong key, a loose schema and an unanswered tool call", async
 });
 
 test.for([
-  [DeliveryResult, []],
+  [DeliveryResult.required(), []],
   [z.object({ a: z.string().nullable() }), []],
   [z.array(z.string()), ['#: the root must have type "object"']],
   [z.object({ a: z.array(z.object({ b: z.int().optional() })) }), ["#/properties/a/items: b must be in required"]],
