@@ -72,7 +72,7 @@ test("prose for a result is asked about once", async ({ world }) => {
 
 test.for([
   { how: "no change", steps: [approve("It was fixed last week.")], says: /changed nothing.*fixed last week/s },
-  { how: "blocked", steps: [block("Which database?")], says: /could not go on.*Which database\?/s },
+  { how: "blocked", steps: [block("Which database?")], says: /needs an answer.*Which database\?/s },
   { how: "prose twice", steps: [say("Done!"), say("Really done!")], says: /without a valid result.*Really done!/s },
   { how: "a refused key", steps: [refuse(401)], says: /refused Factory's key/ },
 ])("promise 10: $how gives no pull request, and a comment with the next step", async ({ steps, says }, { world }) => {
@@ -90,20 +90,18 @@ test.for([
   expect((await world.receipts(issue)).filter((type) => type === "attempt.queued")).toHaveLength(1);
 });
 
-test("a blocked task goes on from its work when a writer asks again", async ({ world }) => {
+test("a blocked task goes on from its work when a writer answers", async ({ world }) => {
   const { maintainer, model, github } = world;
   model.script(write("schema.sql", "-- todo\n"), block("Which database?"));
   model.script(write("db.txt", "postgres\n"), approve("Used PostgreSQL"));
   const issue = await maintainer.delegates({ title: "Add a schema" });
   await world.settle();
   await maintainer.comments(issue, "Use PostgreSQL.");
-  await maintainer.unlabels(issue);
-  await maintainer.labels(issue);
   await world.settle();
 
   expect(model.request(3).text).toContain("Use PostgreSQL.");
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["db.txt", "schema.sql"] }]);
-  expect(github.problems(issue)).toEqual([expect.stringContaining("no longer holds")]);
+  expect(github.problems(issue)).toEqual([expect.stringContaining("no longer waits for an answer")]);
 });
 
 test("promise 9: an agent that never finishes stops at the cap on passes", async ({ world }) => {
