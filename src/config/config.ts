@@ -6,6 +6,7 @@ import { z } from "zod";
 import { Effort } from "../core/model.ts";
 import { Fault } from "../core/problem.ts";
 import { WorkerLabels } from "../core/route.ts";
+import { imageVariables } from "./image.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -58,6 +59,7 @@ export const Variables = z.object({
   FACTORY_OTHER_MODELS: Names.default([]),
   FACTORY_MAX_EFFORT: Effort.optional(),
   FACTORY_IMAGE: z.string().default("factory-codex"),
+  ...imageVariables,
   FACTORY_COMPUTER_CPUS: count(2),
   FACTORY_COMPUTER_MEMORY_MB: count(4096),
   FACTORY_GATEWAY_URL: Url.optional(),
