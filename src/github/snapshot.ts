@@ -128,7 +128,7 @@ async function findBase(
   asked: string | undefined,
 ): Promise<Base | undefined> {
   if (!branch || branch === standard?.name)
-    return standard ? { branch: standard.name, head: standard.target.oid } : undefined;
+    return standard ? { branch: standard.name, head: standard.target.oid, isDefault: true } : undefined;
   const head = branch === asked ? base?.target.oid : (await readHeads(octokit, repositoryNodeId, [branch])).get(branch);
   return head ? { branch, head } : undefined;
 }
