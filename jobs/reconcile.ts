@@ -22,6 +22,8 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
 
       if (!snapshot && !known) throw new Error("GitHub does not show the issue yet");
       if (!snapshot) {
+        // The repository was transferred, and this job was its former installation's.
+        if (known?.place.installationId !== job.address.installationId) return;
         await ledger.apply(id, { type: "issue.lose" });
         return void (await watches.renew(id, [], readAt));
       }

@@ -140,8 +140,11 @@ async function createHub(options: Options): Promise<Hub> {
   };
 }
 
+/** It takes longer than the rest of a start, so the stand-ins of one process share it. */
+const keyPair = promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+
 async function createApp(store: Store, { permissions, events }: Options): Promise<App> {
-  const { publicKey, privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+  const { publicKey, privateKey } = await keyPair;
   const slug = "factory";
   return {
     id: store.nextSmallId(),

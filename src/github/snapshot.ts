@@ -130,7 +130,7 @@ async function findBase(
   if (!branch || branch === standard?.name)
     return standard ? { branch: standard.name, head: standard.target.oid, isDefault: true } : undefined;
   const head = branch === asked ? base?.target.oid : (await readHeads(octokit, repositoryNodeId, [branch])).get(branch);
-  return head ? { branch, head } : undefined;
+  return head ? { branch, head, isDefault: false } : undefined;
 }
 
 async function withEarlierComments<T extends IssueNode>(

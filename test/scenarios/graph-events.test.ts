@@ -210,7 +210,7 @@ test("the base is the branch that the settings name, and only pushes that matter
   github.faults.webhooks("lose");
   const head = await maintainer.pushes(base, "Fix again", "a.txt", "b\n");
   await world.sweep();
-  expect((await heads()).at(-1)).toEqual({ branch: base, head });
+  expect((await heads()).at(-1)).toEqual({ branch: base, head, isDefault: false });
 });
 
 test("a custom label triggers, also past a later mistake in the settings, and other labels cost nothing", async ({

@@ -82,6 +82,6 @@ function passes(issue: Issue, { states, labels, since, headRefName, baseRefName 
   if (states && !states.includes(stateOf(issue))) return false;
   if (labels && !labels.some((name) => findLabel(issue.labels, name))) return false;
   if (since && Date.parse(issue.updatedAt) < Date.parse(since)) return false;
-  if (headRefName && headRefName !== issue.pull?.head.ref) return false;
+  if (headRefName && headRefName !== issue.pull?.head.ref.split(":").at(-1)) return false;
   return !baseRefName || baseRefName === issue.pull?.base.ref;
 }

@@ -63,9 +63,7 @@ function followBase(target: Target, snapshot: Snapshot): Fact[] {
     const { base: detail } = intakeOf(snapshot);
     return [{ type: "run.stopped", problem: detail ? { code: "base_missing", detail } : { code: "repository_empty" } }];
   }
-  return base.branch === target.base?.branch && base.head === target.base.head
-    ? []
-    : [{ type: "base.moved", base: { isDefault: intakeOf(snapshot).base === undefined, ...base } }];
+  return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
 }
 
 /** A writer's asking answers what Factory had asked before it. */
