@@ -14,7 +14,7 @@ import {
 } from "../src/github/installations.ts";
 import { readSettingsNode, settingsIn, versionOf } from "../src/github/settings.ts";
 import type { Handler } from "../src/ledger/workers.ts";
-import { hint, hintCommand, lookAgain, runningIn } from "../src/steps/hint.ts";
+import { hint, hintCommand, hintRepository, lookAgain, runningIn } from "../src/steps/hint.ts";
 import type { Services } from "../src/steps/services.ts";
 import { reclaimSlots } from "../src/steps/slot.ts";
 
@@ -30,6 +30,7 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
   async function sweep(installationId: number): Promise<Installed[]> {
     const [began, since] = [Date.now(), await repositories.sweptUntil(installationId)];
     const installed = await listRepositories(github, installationId);
+    await each(installed, (repository) => followRepository(services, repository));
     const open = installed.filter(({ archived }) => !archived);
     for (const repository of open) await repositories.witness(repository, began);
 
@@ -78,6 +79,15 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
       if (swept.length === installations.length) await repositories.keepOnly(swept.flat(), began);
     },
   };
+}
+
+/** A rename, a transfer or an archiving shows in the list of repositories, so to find one costs no request. */
+async function followRepository(services: Services, { repository, archived, ...from }: Installed): Promise<void> {
+  const running = await runningIn(services, from.repositoryId);
+  const moved = running.some(
+    ({ place }) => archived || place.repository !== repository || place.installationId !== from.installationId,
+  );
+  if (moved) await hintRepository(services, from);
 }
 
 /** The settings say which issues are worth a snapshot, so they come first. */

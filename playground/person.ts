@@ -120,7 +120,7 @@ export class Person {
     await this.calls("PUT", `/pulls/${number}/merge`);
   }
 
-  /** Plays CI. `more` may hold the run's `output`, and the job's `log`. */
+  /** Plays CI. `more` may hold the run's `output`, and the job's `log` and `workflow`. */
   reportsCheck(commit: string, name: string, conclusion: string, more: object = {}): Promise<{ id: number }> {
     return this.calls("POST", "/check-runs", { head_sha: commit, name, conclusion, ...more });
   }

@@ -1,4 +1,4 @@
-/** What reviewers and CI say of the open pull request. */
+/** What reviewers and CI say of the open pull request. CI may speak before there is one. */
 export interface Feedback {
   /** Writers' requests for changes that still stand, oldest first. */
   reviews: Review[];
@@ -30,6 +30,7 @@ export interface Ci {
 }
 
 export interface CiFailure {
+  /** For an Actions job, `workflow / job`. */
   name: string;
   /** Untrusted. */
   output: string;

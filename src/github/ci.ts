@@ -10,6 +10,8 @@ export interface CiSite extends Pick<Address, "repositoryNodeId"> {
   botLogin: string;
 }
 
+type CheckRun = Extract<Context, { __typename: "CheckRun" }>;
+
 /** By name. */
 export type Failures = Map<string, Context>;
 
@@ -38,12 +40,23 @@ export async function failuresOf(site: CiSite, commit: CommitNode | null): Promi
     .filter((context) => context.__typename === "CheckRun")
     .filter(({ checkSuite }) => `${checkSuite.app?.slug}[bot]` !== site.botLogin)
     .sort((one, other) => one.databaseId - other.databaseId);
-  const latest = new Map(runs.map((run) => [`${run.checkSuite.app?.slug} ${run.name}`, run]));
+  const latest = new Map(runs.map((run) => [identityOf(run), run]));
   const statuses = contexts.filter((context) => context.__typename === "StatusContext");
   return new Map<string, Context>([
     ...statuses.filter(({ state }) => isFailure(state)).map((status) => [status.context, status] as const),
-    ...[...latest.values()].filter(({ conclusion }) => isFailure(conclusion)).map((run) => [run.name, run] as const),
+    ...[...latest.values()].filter(({ conclusion }) => isFailure(conclusion)).map((run) => [nameOf(run), run] as const),
   ]);
+}
+
+/** Two workflows may each have a job of one name, and one workflow may run for both a push and its pull request. */
+function identityOf(run: CheckRun): string {
+  const { app, workflowRun } = run.checkSuite;
+  return `${app?.slug} ${workflowRun?.event} ${nameOf(run)}`;
+}
+
+/** As GitHub shows it. The event is left out, since the base's run has another. */
+function nameOf({ name, checkSuite: { workflowRun } }: CheckRun): string {
+  return workflowRun ? `${workflowRun.workflow.name} / ${name}` : name;
 }
 
 async function allContexts(site: CiSite, commit: CommitNode | null): Promise<Context[]> {

@@ -16,7 +16,7 @@ fragment Contexts on StatusCheckRollupContextConnection {
   pageInfo { hasNextPage endCursor }
   nodes {
     __typename
-    ... on CheckRun { databaseId name conclusion checkSuite { app { slug } } }
+    ... on CheckRun { databaseId name conclusion checkSuite { app { slug } workflowRun { event workflow { name } } } }
     ... on StatusContext { context state description targetUrl }
   }
 }`;
@@ -32,7 +32,7 @@ ${reviewsFragment}${contextsFragment}`;
 export const feedbackQuery = `
 query Feedback($pull: ID!) { pull: node(id: $pull) { ...Feedback } }${feedbackFragments}${whoFragment}`;
 
-/** An installation that has yet to grant the right to read statuses still gets the rest. */
+/** An installation that has yet to grant the right to read statuses or actions still gets the rest. */
 export const hiddenResult = /\.statusCheckRollup\b/;
 
 export const Text = z.object({
@@ -61,7 +61,10 @@ const Context = z.discriminatedUnion("__typename", [
     databaseId: z.int(),
     name: z.string(),
     conclusion: z.string().nullable(),
-    checkSuite: z.object({ app: z.object({ slug: z.string() }).nullable() }),
+    checkSuite: z.object({
+      app: z.object({ slug: z.string() }).nullable(),
+      workflowRun: z.object({ event: z.string(), workflow: z.object({ name: z.string() }) }).nullable(),
+    }),
   }),
   z.object({
     __typename: z.literal("StatusContext"),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Ci, Feedback } from "../core/feedback.ts";
 import type { PullRequest } from "../core/snapshot.ts";
 import type { Target } from "../core/state.ts";
-import { type CiSite, failuresOf, readFailures } from "./ci.ts";
+import { type CiSite, type Failures, failuresOf, readFailures } from "./ci.ts";
 import { readOutput } from "./ci-output.ts";
 import {
   type CommitNode,
@@ -38,9 +38,19 @@ export async function readFeedback(
   if (!headRef) return undefined;
   const [reviews, ci] = await Promise.all([
     readReviews(octokit, isWriter, { pull, latest }, known),
-    readCi(site, headRef.target, known),
+    failuresOf(site, headRef.target).then((failed) => readCi(site, headRef.target.oid, failed, known)),
   ]);
   return { reviews, ci };
+}
+
+/** CI can fail on Factory's push before the pull request is open, and does not say so again. */
+export async function readEarlyFeedback(
+  site: Site,
+  head: string | undefined,
+  known: Target | undefined,
+): Promise<Feedback | undefined> {
+  if (!head || !known?.pushed.includes(head) || known.pullRequest || known.run.status === "merged") return undefined;
+  return { reviews: [], ci: await readCi(site, head, await readFailures(site, head), known) };
 }
 
 async function ask(octokit: Octokit, pull: string): Promise<FeedbackNode> {
@@ -48,9 +58,7 @@ async function ask(octokit: Octokit, pull: string): Promise<FeedbackNode> {
 }
 
 /** A failure's output is read once, and comes from the receipts after that. */
-async function readCi(site: Site, commit: CommitNode, known: Target | undefined): Promise<Ci> {
-  const head = commit.oid;
-  const failed = await failuresOf(site, commit);
+async function readCi(site: Site, head: string, failed: Failures, known: Target | undefined): Promise<Ci> {
   if (failed.size === 0) return { head, failures: [] };
 
   const bases = [...new Set([site.baseHead, known?.branch.fork])].filter((base) => base !== undefined);

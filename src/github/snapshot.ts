@@ -3,7 +3,7 @@ import type { Base, Intake, Snapshot } from "../core/snapshot.ts";
 import type { Target } from "../core/state.ts";
 import { readOutsideBlockers } from "./blockers.ts";
 import { unless } from "./errors.ts";
-import { readFeedback } from "./feedback.ts";
+import { readEarlyFeedback, readFeedback } from "./feedback.ts";
 import type { GitHub } from "./github.ts";
 import { askWithGaps } from "./graphql.ts";
 import { readHeads } from "./heads.ts";
@@ -66,11 +66,12 @@ export async function readSnapshot(
     .filter(({ isCrossRepository }) => !isCrossRepository)
     .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] }));
   const open = pullRequests.find(({ state }) => state === "open");
+  const head = repository.ref?.target.oid;
   const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);
   const site = { ...home, octokit, repositoryNodeId, botLogin: viewer.login, baseHead: base?.head, isWriter };
   const [writers, feedback] = await Promise.all([
     findWriters(target, below, isWriter),
-    open && readFeedback(site, open, repository.feedback ?? undefined, known),
+    open ? readFeedback(site, open, repository.feedback ?? undefined, known) : readEarlyFeedback(site, head, known),
   ]);
   const vetting = { home, botLogin: viewer.login, writers };
   const [issue, subIssues] = [vetTarget(vetting, target), below.map((node) => vetSubIssue(vetting, node))];
@@ -91,7 +92,7 @@ export async function readSnapshot(
     settings,
     lastValid,
     settingsVersion: versionOf(repository),
-    head: repository.ref?.target.oid,
+    head,
     issue,
     subIssues,
     oversized: !tree,

@@ -24,7 +24,7 @@ export async function hintReview(books: Books, address: Address, verdict: Verdic
   if (await books.watches.mayHeed(target.id)) await lookAgain(books, [target]);
 }
 
-/** A check run or a status is worth a look only where it differs from what a run has on record. */
+/** A check run or a status is worth a look only where it may differ from what a run has on record. */
 export async function hintResult(books: Books, repository: Omit<Address, "number">, result: Result): Promise<void> {
   const running = await runningIn(books, repository.repositoryId);
   await lookAgain(
@@ -33,9 +33,9 @@ export async function hintResult(books: Books, repository: Omit<Address, "number
   );
 }
 
+/** A webhook names a job without its workflow, so it may be about any of several checks, or a new one. */
 function isNews({ ci, branch, base, pushed }: Target, { commit, name, failed }: Result): boolean {
-  const known = ci?.failures.find((failure) => failure.name === name);
-  if (commit === branch.head || commit === pushed.at(-1))
-    return failed !== (ci?.head === commit && known !== undefined);
-  return (commit === base?.head || commit === branch.fork) && known !== undefined && known.onBase !== failed;
+  const known = ci?.failures.filter((failure) => failure.name === name || failure.name.endsWith(` / ${name}`)) ?? [];
+  if (commit === branch.head || commit === pushed.at(-1)) return failed || (ci?.head === commit && known.length > 0);
+  return (commit === base?.head || commit === branch.fork) && known.some(({ onBase }) => onBase !== failed);
 }

@@ -3,13 +3,13 @@ import { readSettings } from "../../src/config/settings.ts";
 import { defaultSettings } from "../../src/core/settings.ts";
 
 test.each(["", "\n", "\ufeff", "# Nothing yet\r\n", "---\n", "egress:\n  # - example.org\n"])(
-  "%j gives the defaults",
+  "case 27: %j gives the defaults",
   (text) => {
     expect(readSettings(text)).toEqual({ settings: defaultSettings });
   },
 );
 
-test("a file saved on Windows reads as a clean one", () => {
+test("case 27: a file saved on Windows reads as a clean one", () => {
   expect(readSettings("\ufeffegress:\r\n  - Example.org\r\n  - '*.example.net'\r\n")).toMatchObject({
     settings: { egress: ["example.org", "*.example.net"] },
   });

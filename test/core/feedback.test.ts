@@ -127,6 +127,25 @@ test("promise 9: conflicts are resolved three times, and then when a writer asks
   expect(story.asks().working).toEqual(["merge-2-b4"]);
 });
 
+test("git's own try at a merge costs the agent no pass, and is not told as the agent's", () => {
+  const story = baseConflicts(ready(settingsAre({ limits: { passesPerTask: 1 } })), "b1");
+  story.answers("merge-1-b1", finished("changes_requested"));
+  expect(story.working).toEqual(["merge-1-b1"]);
+  expect(story.prompt("merge-1-b1")).toContain("conflicts that git could not resolve");
+  expect(story.prompt("merge-1-b1")).not.toContain("The agent said");
+  story.answers("merge-1-b1", finished("changes_requested"));
+  expect(story.troubles).toEqual(["#7 passes_spent"]);
+});
+
+test("a standalone pull request's body keeps its summary first, and tells of each follow-up below", () => {
+  const story = ciFails(ready());
+  const start = /^Closes #7\n\nAdded a greeting\n.*\n\n### Follow-up: Repair what CI found\n\n/s;
+  expect(story.reads("pull-request")?.split(start)[1]).toMatch(/^_Not finished yet._\n\n### What Factory checked/);
+  story.answers(story.working[0] ?? "", finished("approved", { summary: "Mended the lint" })).lands();
+  expect(story.reads("pull-request")?.split(start)[1]).toMatch(/^Mended the lint\n/);
+  expect(story.reads("pull-request")).not.toContain("### Tasks");
+});
+
 test("a base that moves without a conflict costs nothing", () => {
   expect(ready().sees(repositoryHas({ base: { branch: "main", head: "b1" } })).working).toEqual([]);
 });

@@ -66,7 +66,7 @@ test.each([
   },
 );
 
-test("when a person's task is the last, its box is ticked and its head is checked before the pull request is ready", () => {
+test("case 25: when a person's task is the last, its box is ticked and its head is checked before the pull request is ready", () => {
   const story = family(sub(10), sub(11, human));
   story.delivers(10).mirror();
   expect(story.reads("pull-request")).toContain("- [ ] #11");

@@ -79,7 +79,7 @@ test("an inherited failure lands as a draft, which is ready once the mended base
   expect(model.requests).toHaveLength(2);
 });
 
-test("a change that deletes a test and makes every script succeed is called out", async ({ world }) => {
+test("case 34: a change that deletes a test and makes every script succeed is called out", async ({ world }) => {
   const { maintainer, model, github } = world;
   await github.commit({ ...settings({ checks: ["true"] }), "a.test.js": "a", "package.json": "{}" });
   model.script(run("rm a.test.js; echo script-shell=true > .npmrc"), approve("Green"));
@@ -89,7 +89,7 @@ test("a change that deletes a test and makes every script succeed is called out"
   expect(github.pullRequests()[0]?.body).toMatch(/deletes tests:.*a\.test\.js.*how the checks run:.*\.npmrc.*Closes/s);
 });
 
-test("a failed setup puts its log on the issue, and asks no model", async ({ world }) => {
+test("case 22: a failed setup puts its log on the issue, and asks no model", async ({ world }) => {
   const { maintainer, model, github } = world;
   await github.commit(settings({ setup: ["seq 100000; echo no compiler $((6 * 7)); exit 3"] }));
   const issue = await maintainer.delegates({ title: "Change" });

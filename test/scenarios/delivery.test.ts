@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { answer, approve, block, refuse, run, say, until, write } from "../../playground/model/steps.ts";
-import { test } from "../support/world.ts";
+import { test, type World } from "../support/world.ts";
 
 test("a labelled, assigned issue becomes a ready pull request", async ({ world }) => {
   const { maintainer, model, github } = world;
@@ -60,7 +60,7 @@ test("a partial result gets another pass, which starts from the work so far", as
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["one.txt", "two.txt"] }]);
 });
 
-test("prose for a result is asked about once", async ({ world }) => {
+test("case 23: prose for a result is asked about once", async ({ world }) => {
   const { maintainer, model, github } = world;
   model.script(write("a.txt", "a\n"), say("All done!"), approve("Added a"));
   await maintainer.delegates({ title: "Add a" });
@@ -70,12 +70,12 @@ test("prose for a result is asked about once", async ({ world }) => {
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt"] }]);
 });
 
-test.for([
-  { how: "no change", steps: [approve("It was fixed last week.")], says: /changed nothing.*fixed last week/s },
-  { how: "blocked", steps: [block("Which database?")], says: /needs an answer.*Which database\?/s },
-  { how: "prose twice", steps: [say("Done!"), say("Really done!")], says: /without a valid result.*Really done!/s },
-  { how: "a refused key", steps: [refuse(401)], says: /refused Factory's key/ },
-])("promise 10: $how gives no pull request, and a comment with the next step", async ({ steps, says }, { world }) => {
+test.for<[string, Parameters<World["model"]["script"]>, RegExp]>([
+  ["case 6: no change", [approve("It was fixed last week.")], /changed nothing.*fixed last week/s],
+  ["blocked", [block("Which database?")], /needs an answer.*Which database\?/s],
+  ["case 23: prose twice", [say("Done!"), say("Really done!")], /without a valid result.*Really done!/s],
+  ["a refused key", [refuse(401)], /refused Factory's key/],
+])("promise 10: %s gives no pull request, and a comment with the next step", async ([, steps, says], { world }) => {
   const { maintainer, model, github } = world;
   world.tolerate(/provider refused a request/);
   model.script(...steps);
@@ -114,7 +114,7 @@ test("promise 9: an agent that never finishes stops at the cap on passes", async
   expect(github.problems(issue)).toEqual([expect.stringContaining("passes_spent")]);
 });
 
-test("a branch that already holds the footer gets its pull request, and no agent runs", async ({ world }) => {
+test("case 21: a branch that already holds the footer gets its pull request, and no agent runs", async ({ world }) => {
   const { maintainer, model, github } = world;
   const issue = await maintainer.opens({ title: "Done by hand" });
   await github.inClone(

@@ -95,6 +95,28 @@ test("an issue goes through a question, red CI, a review and a conflict to its m
   expect(await world.redis.keys("factory:watch*")).toEqual([]);
 }, 120_000);
 
+test("a failure from before the pull request is repaired with no sweep, though a namesake passed", async ({
+  world,
+}) => {
+  const { maintainer, teammate, model, github } = world;
+  const base = github.gitSays("rev-parse", "main");
+  await teammate.reportsCheck(base, "test", "failure", { workflow: "Docs" });
+  github.faults.fail({ status: 403, method: "POST", path: /\/pulls$/ });
+  const issue = await delivered(world);
+  const pushed = github.gitSays("rev-parse", "factory/issue-1");
+  await teammate.reportsCheck(pushed, "test", "failure", { workflow: "Server", log });
+  await teammate.reportsCheck(pushed, "test", "success", { workflow: "Docs" });
+  await world.settle();
+  expect(github.pullRequests()).toEqual([]);
+  expect(await world.receipts(issue)).toContain("ci.read");
+
+  model.script(write("greeting", "hello!\n"), approve("Mended"));
+  await maintainer.comments(issue, "/factory run");
+  await world.settle();
+  expect(model.request(3).text).toMatch(/## Server \/ test.*found helo/s);
+  expect(pull(world).draft).toBe(false);
+}, 120_000);
+
 test("a CI that always fails stops at the cap, and the sweep finds what no webhook told", async ({ world }) => {
   const { maintainer, teammate, model, github } = world;
   const issue = await delivered(world);

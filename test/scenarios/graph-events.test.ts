@@ -28,7 +28,9 @@ async function waitingTarget({ maintainer, settle }: World, draft = {}) {
   return { blocker, target };
 }
 
-test("a target that is blocked by an open issue waits, says so, and starts when that is closed", async ({ world }) => {
+test("case 31: a target that is blocked by an open issue waits, says so, and starts when that is closed", async ({
+  world,
+}) => {
   const { maintainer, model, github } = world;
   model.script(...work);
   const { blocker, target } = await waitingTarget(world);

@@ -88,7 +88,7 @@ test("promises 5 and 9: an agent that claims success while the tests fail stops 
   expect(github.problems(issue)).toEqual([expect.stringMatching(/checks fail.*expected 1 to be 2.*passes_spent/s)]);
 }, 120_000);
 
-test("a footer on the base, or in the agent's own commit, marks nothing done", async ({ world }) => {
+test("case 24: a footer on the base, or in the agent's own commit, marks nothing done", async ({ world }) => {
   const { model, github } = world;
   await github.inClone("git commit -q --allow-empty -m Earlier -m 'Refs #3'; git push -q");
   model.scriptFor(task(2), run("touch a; git add a; git commit -qm A -m 'Refs #4'"), approve("Added a.\n\nRefs #4"));
@@ -102,7 +102,7 @@ test("a footer on the base, or in the agent's own commit, marks nothing done", a
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a", "b"] }]);
 });
 
-test("a branch that holds every footer gets its pull request, and no agent runs", async ({ world }) => {
+test("case 21: a branch that holds every footer gets its pull request, and no agent runs", async ({ world }) => {
   const { model, github } = world;
   await github.inClone(`for n in 2 3; do touch $n; git add .; git commit -qm Work -m "Refs #$n"; done
     git push -q origin HEAD:${branch}`);
@@ -113,7 +113,7 @@ test("a branch that holds every footer gets its pull request, and no agent runs"
   expect(model.requests).toEqual([]);
 });
 
-test("promise 3: a commit that a person removes while a task runs does not come back", async ({ world }) => {
+test("promise 3: case 32: a commit that a person removes while a task runs does not come back", async ({ world }) => {
   const { model, github } = world;
   await github.inClone(`touch kept; git add .; git commit -qm Kept -m 'Refs #2'
     touch removed; git add .; git commit -qm Removed -m 'Refs #3'; git push -q origin HEAD:${branch}`);

@@ -135,6 +135,17 @@ test("a run goes on through a rename and a transfer", async ({ world }) => {
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt", "b.txt"] }]);
   expect(github.requests.map(({ path }) => path)).toContain("/repos/globex/gadgets/check-runs");
   expect(github.problems(issue)).toEqual([]);
+
+  github.faults.webhooks("lose");
+  await world.sweep();
+  // Now no comment or push is recent enough to bring a look.
+  for (const id of await world.redis.hkeys("factory:swept")) {
+    await world.redis.hset("factory:swept", id, Date.now() + 60_000);
+  }
+  github.rename("gizmos");
+  await world.sweep();
+  const [stream = ""] = await world.redis.keys("factory:receipts:*");
+  expect(JSON.stringify(await world.redis.xrange(stream, "-", "+"))).toContain("globex/gizmos");
 });
 
 test("case 26: an empty repository gets a comment, an archived one a log line, and neither a retry", async ({

@@ -13,7 +13,7 @@ const orders = [
   [2, 1, 0],
 ];
 
-test("promise 6: three webhooks, in any order and twice each, make one of everything", async ({ world }) => {
+test("promise 6: case 2: three webhooks, in any order and twice each, make one of everything", async ({ world }) => {
   const { maintainer, model, github } = world;
   model.otherwise(() => work);
   for (const order of orders) {
@@ -118,6 +118,29 @@ test("a trigger from before Factory watched the repository starts nothing", asyn
   expect(await world.receipts(issue)).toEqual([]);
   expect(model.requests).toEqual([]);
 });
+
+test("case 35: of 40 issues that were delegated before the installation, only one that a writer asks for starts", async ({
+  world,
+}) => {
+  const { model, github, redis } = world;
+  const { repo, repository } = await github.createRepository("old", { installed: false });
+  const maintainer = world.maintainer.in(repo);
+  github.clock.offsetMs = -3_600_000;
+  for (let count = 1; count <= 40; count++) await maintainer.delegates({ title: `Old ${count}` });
+  github.clock.offsetMs = 0;
+  // Redis's data is older still, so the sweep looks at them all, and only the installation's time holds them back.
+  await redis.multi().set("factory:epoch", 1000).del("factory:swept").exec();
+  repository.installed = true;
+  await world.sweep();
+  expect(github.requests.filter(({ path }) => path === "/graphql").length).toBeGreaterThan(40);
+  expect(await redis.keys("factory:receipts:*")).toEqual([]);
+
+  model.script(approve("Nothing to do"));
+  await maintainer.comments({ id: 0, number: 7 }, "/factory run");
+  await world.settle();
+  expect(await redis.keys("factory:receipts:*")).toEqual([`factory:receipts:${repository.id}-7`]);
+  expect(model.request(1).text).toContain("Old 7");
+}, 60_000);
 
 test("the labels are made once, so one that a person deletes stays deleted", async ({ world }) => {
   const { repository } = world.github;

@@ -5,6 +5,14 @@ import { readBlockers } from "../../src/text/blockers.ts";
 const url = "https://github.com/Acme/shop";
 const read = (body: string) => readBlockers(body, url);
 
+test("case 29: a mention after None is no blocker", () => {
+  expect(read("## Blocked by\n\nNone. Split from #12.")).toEqual([]);
+});
+
+test("case 30: a bold line names its blockers, and no other number", () => {
+  expect(read("**Blocked on:** #4, #5 (milestone 2)")).toEqual(["#4", "#5"]);
+});
+
 test.each([
   "## Blocked by\n\n- #4\n- #5\n\n## Notes\n\nSee #9",
   "###### BLOCKED BY:\r\n\r\n* [ ] #4\r\n* [x] #5\r\n",
@@ -13,7 +21,6 @@ test.each([
   "## 3. Depends on #4, #5",
   "## Blockers\n- **Schema:** #4\n- **API:** #5\n\n**Parent:** #1",
   "## Blocked by\n\n- Blocked by #4\n- Blocked by #5",
-  "**Blocked on:** #4, #5 (milestone 2)",
   "**Parent:** #1\n**Blocked by**: #4, #5\n**Blocks:** #9",
   "__Depends on__\n\n1. #4\n2. #5\n\nFor context, #9.",
   "- Blocked by:\n  - #4\n  - #5\n- Like #9",
@@ -41,7 +48,6 @@ test.each(["Depends on Other/lib.js#9", "Blocked by [#9](https://github.com/othe
 );
 
 test.each([
-  "## Blocked by\n\nNone. Split from #12.",
   "## Blocked by\n\n- _none_ - can start at once\n- #12 is related",
   "**Blocked by:** N/A",
   "Depends on nothing",

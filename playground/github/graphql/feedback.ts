@@ -63,13 +63,18 @@ export function rollupNode(viewer: Viewer, repository: Repository, sha: string):
   // A promise each, so that one that is hidden does not spoil the rest.
   async function present(item: CheckRun | Status): Promise<Resolvers> {
     requirePermission(viewer.caller, repository, "context" in item ? "statuses" : "checks", "read");
-    return "context" in item ? statusNode(item) : checkRunNode(item);
+    return "context" in item ? statusNode(item) : checkRunNode(viewer, repository, item);
   }
   return { contexts: (paging: Paging) => connection(all, paging, present, byId) };
 }
 
-function checkRunNode({ id, name, conclusion, app }: CheckRun): Resolvers {
-  const checkSuite = { app: { databaseId: app.id, slug: app.slug } };
+function checkRunNode(viewer: Viewer, repository: Repository, run: CheckRun): Resolvers {
+  const { id, name, conclusion, app, workflow } = run;
+  function workflowRun(): Resolvers {
+    requirePermission(viewer.caller, repository, "actions", "read");
+    return { event: "pull_request", workflow: { name: workflow } };
+  }
+  const checkSuite = { app: { databaseId: app.id, slug: app.slug }, workflowRun: workflow ? workflowRun : null };
   return { __typename: "CheckRun", databaseId: id, name, conclusion: conclusion?.toUpperCase(), checkSuite };
 }
 

@@ -53,7 +53,8 @@ export function writingFields(viewer: Viewer, writing: Writing): Resolvers {
   return {
     fullDatabaseId: String(writing.id),
     body: writing.body,
-    author: actorNode(writing.author),
+    // REST shows a deleted account as the user "ghost".
+    author: writing.author.login === "ghost" ? null : actorNode(writing.author),
     editor: writing.editor && actorNode(writing.editor),
     createdAt: writing.createdAt,
     updatedAt: writing.updatedAt,

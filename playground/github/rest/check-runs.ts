@@ -10,7 +10,7 @@ import { commitOf } from "./commits.ts";
 import { pageOf } from "./page.ts";
 import { bodyOf, bytes, type Call, characters, repositoryOf, writersAct } from "./request.ts";
 
-/** On GitHub only Apps make check runs. Here a writer may play the repository's CI, and give a job's `log` too. */
+/** On GitHub only Apps make check runs. Here a writer may play the repository's CI, and give a job's `log` and `workflow` too. */
 const ci = { id: 15368, slug: "github-actions" };
 
 const time = z.iso.datetime({ offset: true }).transform(timestamp);
@@ -43,7 +43,7 @@ const change = z
   .partial();
 const creation = change
   .required({ name: true })
-  .extend({ head_sha: z.string().length(40), log: z.string().optional() });
+  .extend({ head_sha: z.string().length(40), log: z.string().optional(), workflow: z.string().optional() });
 
 /** The logs of the runs that play Actions jobs. A job has its check run's id. */
 const logs = new WeakMap<CheckRun, string>();
@@ -55,6 +55,7 @@ export const checkRunRoutes = new Hono<Env>()
     const fields = await bodyOf(c, creation);
     const run = newRun(act, fields.name, await commitOf(repository, fields.head_sha));
     apply(act, run, fields);
+    run.workflow = fields.workflow;
     repository.checkRuns.push(run);
     if (fields.log) logs.set(run, fields.log);
     note(act, repository, run, "created");

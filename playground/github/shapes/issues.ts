@@ -81,6 +81,8 @@ export function commentShape(hub: Hub, comment: Comment): Shape<"issue-comment">
     issue_url: issueApiUrl(hub, comment.issue),
     body: comment.body,
     user: accountShape(hub, comment.author),
+    // Every membership is private here, so this tells a writer from nobody.
+    author_association: "CONTRIBUTOR",
     created_at: comment.createdAt,
     updated_at: comment.updatedAt,
   };

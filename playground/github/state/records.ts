@@ -134,6 +134,8 @@ export const conclusions = [
 export interface CheckRun {
   id: number;
   app: { id: number; slug: string };
+  /** The name of its workflow, if it plays an Actions job. */
+  workflow?: string;
   name: string;
   sha: string;
   status: "queued" | "in_progress" | "completed";

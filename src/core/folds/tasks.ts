@@ -62,6 +62,8 @@ export const taskFolds = {
       phase: "pending",
       feedback: problem,
       ...(problem.code === "not_aligned" && { realigned: true }),
+      // Git's own try at a merge is not one of the agent's passes.
+      ...(problem.code === "merge_unresolved" && { passes: Math.max(0, taskOf(target, task).passes - 1) }),
       ...(problem.code === "candidate_conflicts" && excuse(target, taskOf(target, task))),
     }),
 

@@ -2,6 +2,10 @@ import type { Catalogue } from "./explanation.ts";
 
 export const gateProblems = {
   checks_failed: { cause: "The checks fail with the agent's change.", fix: "Start the run again, for more passes." },
+  merge_unresolved: {
+    cause: "The merge has conflicts that git could not resolve.",
+    fix: "Start the run again, or merge the base in yourself.",
+  },
   work_unfinished: {
     cause: "The agent said that its work is not finished.",
     fix: "Start the run again, for more passes.",

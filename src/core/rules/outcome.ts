@@ -24,6 +24,9 @@ export function judge(target: Target, attempt: Attempt): Fact[] {
 
   const { outcome, summary, handoff, completion, alignment } = ending.result;
   if (outcome === "blocked") return hold({ code: "agent_blocked", detail: questionOf(ending.result) });
+  if (wasGit && outcome === "changes_requested") {
+    return [{ type: "task.returned", task, problem: { code: "merge_unresolved" } }];
+  }
   if (outcome === "changes_requested" || (outcome === "partial" && completion.remaining.length > 0)) {
     return [
       {

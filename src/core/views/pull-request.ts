@@ -55,7 +55,7 @@ function body(target: Target, gate: Gate): Wording {
     issue: target.place.number,
     closes: [...treeOf(target).keys()].filter((issue) => !closedAt(target, issue)),
     offDefault: target.base?.isDefault === false,
-    standalone: listed.length === 1 && listed[0]?.issue === target.place.number,
+    standalone: listed.length > 0 && listed.every(({ issue }) => issue === target.place.number),
     tasks: listed.map((task) => entry(target, task)),
     room: Math.min(30_000, Math.floor(room.all / Math.max(listed.length, 1)) - room.each),
     arrows: arrowsOf(graphOf(target)),
