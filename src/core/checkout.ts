@@ -7,9 +7,8 @@ export interface Checkout {
   objects: string;
   /** A git pack of the commit and its history, for a computer that cannot. */
   pack(): AsyncIterable<Uint8Array>;
-  /** Fetches into `objects` what the commit only points at. Undefined if it points at nothing. */
-  // biome-ignore lint/style/noRestrictedGlobals: only a type, shared by two folders of one floor. No rule calls it.
-  extras?(): Promise<Extras | undefined>;
+  /** Fetches what the commit only points at. Undefined if it points at nothing. */
+  extras?(): PromiseLike<Extras | undefined>;
 }
 
 export interface Extras {

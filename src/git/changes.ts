@@ -1,3 +1,5 @@
+import type { Git } from "./git.ts";
+
 /** One path as a diff leaves it. The mode and blob of a deleted path are all zeros. */
 export interface Change {
   path: string;
@@ -13,4 +15,9 @@ export function parseChanges(raw: string): Change[] {
   return Array.from(entries, ([, oldMode = "", mode = "", oldBlob = "", blob = "", path = ""]) => {
     return { path, mode, blob, oldMode, oldBlob };
   });
+}
+
+/** Every path that differs between two commits or trees. */
+export async function listChanges(git: Git, from: string, to: string, ...flags: string[]): Promise<Change[]> {
+  return parseChanges(await git.run(["diff-tree", "-r", "--raw", "-z", "--no-renames", ...flags, from, to]));
 }

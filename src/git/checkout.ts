@@ -10,12 +10,6 @@ import { listTree } from "./tree.ts";
 
 /** Nothing is read or fetched until a computer asks. */
 export function checkoutOf(store: Store, remote: Remote, commit: string, branch: string): Checkout {
-  async function* pack(commits: readonly string[]): AsyncIterable<Uint8Array> {
-    const git = await store.open();
-    const input = `${commits.join("\n")}\n`;
-    yield* git.stream(["pack-objects", "--revs", "--delta-base-offset", "--quiet", "--stdout"], input);
-  }
-
   async function extras(): Promise<Extras | undefined> {
     const git = await store.open();
     const entries = await listTree(git, commit);
@@ -25,11 +19,21 @@ export function checkoutOf(store: Store, remote: Remote, commit: string, branch:
     await download(git, remote, files);
     return {
       submodules,
-      pack: () => pack(submodules.map((submodule) => submodule.commit)),
+      pack: () =>
+        pack(
+          store.submodules,
+          submodules.map((submodule) => submodule.commit),
+        ),
       largeObjects: [...new Set(files.map(({ oid }) => oid))],
     };
   }
 
   const objects = join(store.folder, "objects");
-  return { commit: objectId(commit), branch, objects, pack: () => pack([commit]), extras };
+  return { commit: objectId(commit), branch, objects, pack: () => pack(store, [commit]), extras };
+}
+
+async function* pack(store: Store, commits: readonly string[]): AsyncIterable<Uint8Array> {
+  const git = await store.open();
+  const input = `${commits.join("\n")}\n`;
+  yield* git.stream(["pack-objects", "--revs", "--delta-base-offset", "--quiet", "--stdout"], input);
 }

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { type Change, parseChanges } from "./changes.ts";
+import { type Change, listChanges } from "./changes.ts";
 import { type Git, objectId } from "./git.ts";
 import { contentBehind } from "./lfs/objects.ts";
 import { mergeTrees } from "./merge.ts";
@@ -83,8 +83,8 @@ export class CommitReader {
     return theirs.filter(({ path }) => own.has(path));
   }
 
-  async #changes(parent: string): Promise<Change[]> {
-    return parseChanges(await this.#git.run(["diff-tree", "-r", "--raw", "-z", "--no-renames", parent, this.#commit]));
+  #changes(parent: string): Promise<Change[]> {
+    return listChanges(this.#git, parent, this.#commit);
   }
 
   async #blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {

@@ -5,7 +5,7 @@ import type { Store } from "./store.ts";
 
 export type Heads = Record<string, string | undefined>;
 
-const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+export const fetchFlags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
 
 export async function fetchHeads(store: Store, remote: Remote, branches: readonly string[]): Promise<Heads> {
   if (branches.length === 0) return {};
@@ -14,7 +14,7 @@ export async function fetchHeads(store: Store, remote: Remote, branches: readonl
   // A plain name fails the whole fetch if its branch is missing. A pattern just matches nothing.
   const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${localRef(branch)}*`);
   try {
-    await git.run(["fetch", "--prune", ...flags, "--", remote.url, ...refspecs], { config, under: store.lock });
+    await git.run(["fetch", "--prune", ...fetchFlags, "--", remote.url, ...refspecs], { config, under: store.lock });
   } catch (error) {
     store.distrust();
     throw error;
@@ -32,7 +32,7 @@ export async function fetchCommit(store: Store, remote: Remote, commit: string):
   if ((await git.attempt(["show-ref", "--verify", "--quiet", ref])).code === 0) return true;
 
   const options = { config: await credentials(remote), under: store.lock };
-  const exit = await git.attempt(["fetch", ...flags, "--", remote.url, `${commit}:${ref}`], options);
+  const exit = await git.attempt(["fetch", ...fetchFlags, "--", remote.url, `${commit}:${ref}`], options);
   if (exit.code === 0) return true;
   store.distrust();
   if (/not our ref|unadvertised object|not found|returned error: (403|451)/.test(exit.stderr)) return false;

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { Edit } from "../core/tampering.ts";
-import { parseChanges } from "./changes.ts";
+import { listChanges } from "./changes.ts";
 import { type Git, objectId } from "./git.ts";
 
 /** No manifest comes near this, and what matters in a lockfile that does is at its start. */
@@ -31,8 +31,7 @@ export async function readStart(output: AsyncIterable<Uint8Array>, bytes: number
 
 /** The files that differ between two commits. */
 export async function listEdits(git: Git, from: string, to: string): Promise<Edit[]> {
-  const flags = ["-r", "--raw", "-z", "--no-renames", "--ignore-submodules"];
-  const changes = parseChanges(await git.run(["diff-tree", ...flags, objectId(from), objectId(to)]));
+  const changes = await listChanges(git, objectId(from), objectId(to), "--ignore-submodules");
   return changes.map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));
 }
 

@@ -1,9 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { Fault } from "../core/problem.ts";
-import { type Change, parseChanges } from "./changes.ts";
+import { type Change, listChanges } from "./changes.ts";
+import { fetchFlags } from "./fetch.ts";
 import { type Git, objectId } from "./git.ts";
 import { credentials, type Remote } from "./remote.ts";
+import { deletedMode, submoduleMode } from "./tree.ts";
 
 /** One path of a tree: an object that the remote has, a text that it lacks, or a removal (`sha` is null). */
 export type Entry = { path: string; mode: string } & ({ sha: string | null } | { content: string });
@@ -17,8 +19,6 @@ export interface Notary {
 
 /** Text travels inside a tree's request, so that a commit costs two writes however many files it has. */
 const lot = { entries: 500, characters: 2 ** 21, fileBytes: 2 ** 19 };
-
-const submodule = "160000";
 
 /** Makes signed copies of local commits. */
 export class Signer {
@@ -45,9 +45,8 @@ export class Signer {
   }
 
   async fetch(commit: string): Promise<void> {
-    const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
     const config = await credentials(this.#remote);
-    await this.#git.run(["fetch", ...flags, "--", this.#remote.url, objectId(commit)], { config });
+    await this.#git.run(["fetch", ...fetchFlags, "--", this.#remote.url, objectId(commit)], { config });
   }
 
   async #read(commit: string): Promise<{ tree: string; parents: string[]; message: string }> {
@@ -72,16 +71,16 @@ export class Signer {
   async #nearest(commit: string, parents: string[]): Promise<{ parent: string; changes: Change[] }> {
     const sides = await Promise.all(
       parents.map(async (parent) => {
-        const raw = await this.#git.run(["diff-tree", "-r", "--raw", "-z", "--no-renames", parent, commit]);
-        return { parent, changes: parseChanges(raw).sort((one, other) => Number(one.mode) - Number(other.mode)) };
+        const changes = await listChanges(this.#git, parent, commit);
+        return { parent, changes: changes.sort((one, other) => Number(one.mode) - Number(other.mode)) };
       }),
     );
     return sides.reduce((best, side) => (side.changes.length < best.changes.length ? side : best));
   }
 
   async #entry(notary: Notary, { path, mode, blob }: Change, lacking: Set<string>): Promise<Entry> {
-    if (Number(mode) === 0) return { path, mode: "100644", sha: null };
-    if (mode === submodule || !lacking.has(blob)) return { path, mode, sha: blob };
+    if (mode === deletedMode) return { path, mode: "100644", sha: null };
+    if (mode === submoduleMode || !lacking.has(blob)) return { path, mode, sha: blob };
     const content = await buffer(this.#git.stream(["cat-file", "blob", blob], ""));
     const isText = content.length <= lot.fileBytes && isUtf8(content) && !content.includes(0);
     if (isText) return { path, mode, content: content.toString() };

@@ -8,12 +8,21 @@ export class Store {
   /** Run git under this to change refs. Objects need no lock. The kernel frees it when its holder dies. */
   readonly lock: readonly string[];
   readonly #git: Git;
+  readonly #env: Environment;
+  #submodules: Store | undefined;
   #prepared: Promise<void> | undefined;
 
   constructor(folder: string, env: Environment) {
     this.folder = folder;
     this.lock = ["flock", folder];
     this.#git = new Git(folder, env);
+    this.#env = env;
+  }
+
+  /** Apart from this one, which computers borrow whole. The right to read a submodule can end. */
+  get submodules(): Store {
+    this.#submodules ??= new Store(`${this.folder}-submodules`, this.#env);
+    return this.#submodules;
   }
 
   async open(): Promise<Git> {

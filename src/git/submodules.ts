@@ -11,11 +11,10 @@ const maxSubmodules = 200;
 
 /** Fetches the submodules among a commit's entries, and theirs. Each comes after the one that holds it. */
 export async function fetchSubmodules(store: Store, remote: Remote, top: readonly Entry[]): Promise<Submodule[]> {
-  const git = await store.open();
   const fetched: Submodule[] = [];
   const unreadable: string[] = [];
 
-  async function visit(parent: string, prefix: string, entries: readonly Entry[]): Promise<void> {
+  async function visit(git: Git, parent: string, prefix: string, entries: readonly Entry[]): Promise<void> {
     for (const { url, blob: commit, ...entry } of await declared(git, entries)) {
       const path = `${prefix}${entry.path}`;
       if (fetched.length + unreadable.length === maxSubmodules) {
@@ -26,16 +25,17 @@ export async function fetchSubmodules(store: Store, remote: Remote, top: readonl
       if (!source) continue;
       if (typeof source === "string") {
         unreadable.push(`${path}${name ? ` (${name})` : ""}: ${source}`);
-      } else if (await fetchCommit(store, source, commit)) {
+      } else if (await fetchCommit(store.submodules, source, commit)) {
         fetched.push({ path, commit });
-        await visit(source.url, `${path}/`, await listTree(git, commit));
+        const theirs = await store.submodules.open();
+        await visit(theirs, source.url, `${path}/`, await listTree(theirs, commit));
       } else {
         unreadable.push(`${path} (${name}): GitHub does not give its commit ${commit}.`);
       }
     }
   }
 
-  await visit(remote.url, "", top);
+  await visit(await store.open(), remote.url, "", top);
   if (unreadable.length > 0) throw new Fault("submodule_unreadable", unreadable.join("\n"));
   return fetched;
 }

@@ -39,7 +39,9 @@ git read-tree "$BASE"
 # Large files are compared as pointers, and later staged as content.
 git -c filter.lfs.clean="$LFS_CLEAN" update-index -q --ignore-submodules --refresh
 git diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty > "$gone"
-git -c filter.lfs.clean="$LFS_CLEAN" diff-files -z --name-only --diff-filter=d --ignore-submodules=all > "$changed"
+git -c filter.lfs.clean="$LFS_CLEAN" diff-files -z --name-only --diff-filter=dt --ignore-submodules=all > "$changed"
+# Among the changes of type is a file that has taken a submodule's place.
+git diff-files -z --name-only --diff-filter=T --ignore-submodules=dirty >> "$changed"
 
 # A file that has become a nested repository is listed as changed.
 while IFS= read -rd '' path; do

@@ -1,4 +1,4 @@
-import { earlierPatchPath, type Footing } from "../agents/packet.ts";
+import type { Footing } from "../agents/packet.ts";
 import type { Computer, ComputerSpec } from "../computers/computer.ts";
 import { Fault } from "../core/problem.ts";
 import { logOf, type Trial, verdictOf } from "../core/proof.ts";
@@ -9,6 +9,7 @@ import { specOf } from "./computer-spec.ts";
 import { equip, equipping } from "./equip.ts";
 import { readRecipe } from "./read-recipe.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
+import { restore } from "./restore.ts";
 import { runRecipe, tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
@@ -70,8 +71,12 @@ export async function prepare(
   refuseFailure(onBase, starts);
   const afresh = await furnish(services, specAt(base), attempt);
   const toMend = await equip(afresh.computer, outfit);
-  // If a service is what the work broke, the log already says so.
-  await runRecipe(toMend, starts, conditions);
+  if (starts.setup.length > 0) {
+    await noteWork(afresh.computer, base);
+    // If a service is what the work broke, the log already says so.
+    await runRecipe(toMend, starts, conditions);
+    await noteLeftovers(afresh.computer, base);
+  }
   return { computer: toMend, footing: afresh.footing, base, recipe, setupLog: logOf(trial, "failed") };
 }
 
@@ -84,12 +89,7 @@ function refuseFailure(trial: Trial, starts: Recipe): void {
 async function furnish({ computers, artifacts }: Services, spec: ComputerSpec, attempt: Attempt): Promise<Furnished> {
   const computer = await computers.create(spec);
   const patch = attempt.after ? await artifacts.load(attempt.after, patchName) : undefined;
-  if (!patch?.length) return { computer, footing: "clean" };
-  await computer.write({ [earlierPatchPath]: patch });
-  const { code } = await computer.run(
-    `git apply --3way --whitespace=nowarn ${earlierPatchPath} && git reset --quiet -N`,
-  );
-  return { computer, footing: code === 0 ? "earlier work" : "conflicts" };
+  return { computer, footing: await restore(computer, patch) };
 }
 
 /** The heads that the last snapshot saw, if the cache has them. Otherwise those that a fetch brings. */

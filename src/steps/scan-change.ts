@@ -66,7 +66,7 @@ export async function secretsIn(secrets: Secrets, content: Buffer, path: string)
 export async function conflictedAmong(reader: CommitReader, files: readonly Touched[]): Promise<Touched[]> {
   const conflicted: Touched[] = [];
   for (const file of files) {
-    const markers = file.content ? markersIn(file.content) : [];
+    const markers = file.content ? markersIn(await reader.behind(file.content)) : [];
     if (markers.length === 0) continue;
     const earlier = await Promise.all(file.earlier.map((blob) => reader.blob(blob)));
     const known = new Set(earlier.flatMap(markersIn));

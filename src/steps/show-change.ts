@@ -29,7 +29,8 @@ export function visible(text: string): string {
 }
 
 async function diffOf(reader: CommitReader, secrets: Secrets, file: Touched): Promise<string> {
-  const { path, content } = file;
+  const { path } = file;
+  const content = file.content && (await reader.behind(file.content));
   const [diff, before, after] = await Promise.all([
     reader.diff(path, bytesRead),
     earlierSecrets(reader, secrets, [file]),
@@ -38,5 +39,13 @@ async function diffOf(reader: CommitReader, secrets: Secrets, file: Touched): Pr
   // After a hunk's numbers, git quotes the start of some earlier line, which may be half of a secret.
   const plain = diff.replaceAll(/(?<=^|\n)(@@ [-+\d, ]+ @@)[^\n]*/g, "$1").replaceAll("\0", "");
   const text = plain || `The diff of ${JSON.stringify(path)} cannot be shown.\n`;
-  return visible(secrets.redact(redactValues(text, [...before.keys(), ...after.keys()])));
+  const behind = content && content !== file.content ? showLarge(content) : "";
+  return visible(secrets.redact(redactValues(text + behind, [...before.keys(), ...after.keys()])));
+}
+
+/** A pointer's diff says nothing of what would be approved. */
+function showLarge(content: Buffer): string {
+  const start = content.subarray(0, bytesRead);
+  if (start.includes(0)) return "Its content in Git LFS is binary.\n";
+  return `Its content in Git LFS:\n+${start.toString().trimEnd().replaceAll("\n", "\n+")}\n`;
 }

@@ -1,8 +1,7 @@
 import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
+import { parseBlocks } from "./blocks.ts";
 import { InlineScan, type Patch } from "./hidden-inline.ts";
 import { withoutInvisible } from "./invisible.ts";
-import { visibleLines } from "./lines.ts";
 
 interface Block {
   kind: "code" | "html" | "definition" | "prose";
@@ -11,7 +10,6 @@ interface Block {
 }
 
 const mostMarks = 5000;
-const inline = ["attention", "autolink", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd"];
 
 /** A fence at the margin, up to its end. An HTML comment comes first, since a fence inside one is not code. */
 const fenceOrComment = /<!--.*?(?:-->|(?!.))|^(`{3,}(?=[^`\n]*$)|~{3,}(?!~)).*?(?:^ {0,3}\1[`~]*[ \t]*$|(?!.))/gms;
@@ -39,7 +37,7 @@ export function withoutHidden(markdown: string): string {
 }
 
 function patchesOf(text: string): Patch[] {
-  const blocks = isParsable(text) ? parsedBlocks(text) : roughBlocks(text);
+  const blocks = parsedBlocks(text) ?? roughBlocks(text);
   const prose = blocks.filter(({ kind }) => kind === "prose");
   const wanted = new Set(
     prose.flatMap(({ source }) => [...source.matchAll(reference)].map(([, label]) => keyOf(label))),
@@ -61,8 +59,8 @@ function patchesOf(text: string): Patch[] {
 }
 
 /** The parser's time grows with the square of the number of these marks, even where it does not read them. */
-function isParsable(text: string): boolean {
-  return (text.match(/[!&*<[\\\]_`]/g)?.length ?? 0) <= mostMarks && visibleLines(text) !== undefined;
+function hasFewMarks(text: string): boolean {
+  return (text.match(/[!&*<[\\\]_`]/g)?.length ?? 0) <= mostMarks;
 }
 
 function inCode(source: string): Patch[] {
@@ -78,7 +76,7 @@ function inDefinition(source: string, isUsed: boolean): Patch {
   return { start: 0, end: source.length, text: isUsed ? `[${label}]: ${url}` : "" };
 }
 
-function parsedBlocks(text: string): Block[] {
+function parsedBlocks(text: string): Block[] | undefined {
   function blocksOf(node: Nodes, quoted: boolean): Block[] {
     const start = node.position?.start.offset ?? 0;
     const source = text.slice(start, node.position?.end.offset);
@@ -91,7 +89,8 @@ function parsedBlocks(text: string): Block[] {
     const children: Nodes[] = "children" in node ? node.children : [];
     return children.flatMap((child) => blocksOf(child, quoted || node.type === "blockquote"));
   }
-  return blocksOf(fromMarkdown(text, { extensions: [{ disable: { null: inline } }] }), false);
+  const root = hasFewMarks(text) ? parseBlocks(text) : undefined;
+  return root && blocksOf(root, false);
 }
 
 /** For a text that would take the parser too long. It knows only the fences at the margin, and so removes more. */

@@ -1,5 +1,5 @@
 import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
+import { parseBlocks } from "./blocks.ts";
 
 /** A line that a reader sees, without its list or quote marks. Emphasis and links are still as they were typed. */
 export interface Line {
@@ -15,31 +15,14 @@ export interface Line {
 /** Stands where code was. */
 export const code = "\ufffc";
 
-/** The parser's time for these grows with the square of a paragraph's length, so it reads only blocks. */
-const inline = ["attention", "autolink", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd"];
-
 const spans = /(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)|<(code|pre)\b.*?(?:<\/\2>|$)|<!--.*?(?:-->|$)/gis;
 const struck = /~~[^~]*~~/g;
 const tags = /<\/?[a-z][a-z\d]*(?:\s[^<>]*)?\/?>/gi;
 
-/** What opens the lists and quotes of a line. */
-const marks = /^(?:[ \t]*(?:>|[-+*](?=[ \t]|$)|\d{1,9}[.)](?=[ \t]|$)))*[ \t]*/;
-const most = { lines: 2000, marks: 1000, indent: 60 };
-
 /** Without code, HTML comments and what is struck out. Undefined if the text would take the parser too long. */
 export function visibleLines(markdown: string): Line[] | undefined {
-  if (isTangled(markdown.split("\n"))) return undefined;
-  const root = fromMarkdown(markdown, { extensions: [{ disable: { null: [...inline, "definition"] } }] });
-  return linesOf(root, undefined);
-}
-
-function isTangled(lines: string[]): boolean {
-  if (lines.length > most.lines) return true;
-  const openings = lines.map((line) => marks.exec(line)?.[0].trimEnd() ?? "");
-  return (
-    openings.some(({ length }) => length > most.indent) ||
-    openings.join("").replaceAll(/[\s\d]/g, "").length > most.marks
-  );
+  const root = parseBlocks(markdown, ["definition"]);
+  return root && linesOf(root, undefined);
 }
 
 function linesOf(node: Nodes, list: Nodes | undefined): Line[] {

@@ -5,6 +5,7 @@ import { attemptOf } from "../../src/core/lookup.ts";
 import { Settings } from "../../src/core/settings.ts";
 import type { FollowUp, Target } from "../../src/core/state.ts";
 import { keepObject } from "../../src/git/lfs/objects.ts";
+import { pointerText } from "../../src/git/lfs/pointer.ts";
 import { protectedAmong } from "../../src/git/protected-paths.ts";
 import { RepositoryCache } from "../../src/git/repository-cache.ts";
 import { guard } from "../../src/steps/guard.ts";
@@ -169,11 +170,19 @@ test("of a merge, only its own doing counts, and markers go back", async () => {
   expect((await judge(dropped, onto, { merges }))?.detail).toContain("-on: push");
 });
 
-test("a secret in a file under LFS is found behind its pointer", async () => {
+test("a file under LFS is judged and shown by what is behind its pointer", async () => {
   const { sh, commit, judge, cacheFolder } = await repositoryWith();
   const onto = await sh("git rev-parse HEAD");
   const git = await new RepositoryCache(cacheFolder).git(7);
-  const { oid, size } = await keepObject(git, Readable.from([Buffer.from(token)]));
-  const pointer = `version https://git-lfs.github.com/spec/v1\\noid sha256:${oid}\\nsize ${size}\\n`;
-  expect(await judge(await commit(`printf '${pointer}' > data.bin`), onto)).toMatchObject({ code: "secret_found" });
+  async function keeping(content: string) {
+    const pointer = await keepObject(git, Readable.from([Buffer.from(content)]));
+    return commit(`printf '${pointerText(pointer)}' > data.bin`);
+  }
+
+  const held = await judge(await keeping(`key\n${token}\n`), onto);
+  expect(held?.code).toBe("secret_found");
+  expect(held?.detail).toMatch(/Its content in Git LFS:\n\+key\n\+REDACTED$/);
+
+  const unresolved = await keeping("<<<<<<< ours\noid a\n=======\noid b\n>>>>>>> theirs\n");
+  expect(await judge(unresolved, onto, { merges: onto })).toMatchObject({ code: "conflict_markers_left" });
 });

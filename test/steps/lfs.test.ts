@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { lfsObjectPath } from "../../playground/github/git/lfs.ts";
 import { contentBehind } from "../../src/git/lfs/objects.ts";
 import { collect } from "../../src/steps/collect.ts";
+import { restore } from "../../src/steps/restore.ts";
 import { outputOf } from "../computers/fixtures.ts";
 import { details, fault } from "../git/origin.ts";
 import { hosted, inLfs, kinds, lfsAttributes, oidOf, pointerTo } from "./hosted.ts";
@@ -28,8 +29,7 @@ test.each(kinds)("case 11: a %s computer sees content, and the push holds pointe
 
   // A rework pass starts from the patch alone.
   const second = await computerAt(base, "b");
-  await second.write({ "/tmp/patch": (await collect(first, base)).patch });
-  await outputOf(second, "git apply --3way /tmp/patch && git reset --quiet -N");
+  expect(await restore(second, (await collect(first, base)).patch)).toBe("earlier work");
   const candidate = await collect(second, base);
   expect((await repository.admit(candidate)).paths).toEqual(["a b.bin", "edit.bin", "empty.bin"]);
 

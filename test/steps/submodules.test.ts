@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { collect, noteLeftovers } from "../../src/steps/collect.ts";
+import { restore } from "../../src/steps/restore.ts";
 import { outputOf } from "../computers/fixtures.ts";
 import { details, fault, makeOrigin } from "../git/origin.ts";
 import { addSubmodule, hosted, kinds } from "./hosted.ts";
@@ -35,6 +36,20 @@ test.each(kinds)("a %s computer has nested submodules as pinned, and edits in th
   expect(Buffer.from(strays?.patch ?? []).toString()).toContain("-# inner\n+edited");
 });
 
+test("a submodule's removal outlasts a rework pass, also where a link takes its place", async () => {
+  const { github, repository, head, computerAt } = await hosted();
+  const lib = await github.createRepository("lib");
+  await github.inClone(["é b", "linked"].map((path) => addSubmodule(path, "../lib.git", lib.repository)).join("; "));
+  const base = await head();
+  const [first, second] = await Promise.all([computerAt(base), computerAt(base, "b")]);
+  await outputOf(first, "rm -rf 'é b' linked .gitmodules; ln -s README.md linked");
+  const candidate = await collect(first, base);
+  expect((await repository.admit(candidate)).paths).toEqual([".gitmodules", "linked", "é b"]);
+
+  expect(await restore(second, candidate.patch)).toBe("earlier work");
+  expect(await collect(second, base)).toEqual(candidate);
+});
+
 test("case 10: every submodule that cannot be read is named, unless it is switched off", async () => {
   const { github, repository, head } = await hosted();
   const { repository: closed } = await github.createRepository("closed", { installed: false });
@@ -63,6 +78,19 @@ test("a public repository's run gets nothing of a private submodule", async () =
     fault("submodule_unreadable", expect.stringContaining("reads only public submodules")),
   );
   expect(await repository.has(secret.git.branch("main") ?? "")).toBe(false);
+});
+
+test("a submodule that was fetched earlier cannot be read once its repository may not", async () => {
+  const { github, head, computerAt } = await hosted();
+  const before = await head();
+  const { repository: secret } = await github.createRepository("secret");
+  await github.inClone(addSubmodule("secret", "../secret", secret));
+  const read = `for objects in /opt/*; do
+    GIT_ALTERNATE_OBJECT_DIRECTORIES=$objects git show ${secret.git.branch("main")}:README.md 2> /dev/null; done; true`;
+  expect(await outputOf(await computerAt(await head()), read)).toContain("# secret");
+
+  github.repository.private = false;
+  expect(await outputOf(await computerAt(before, "b"), read)).toBe("");
 });
 
 test("a merge keeps the base's submodule moves, and its files that are outside LFS", async () => {

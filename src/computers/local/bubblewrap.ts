@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { agentEnvironment, gitIdentity } from "../account.ts";
 import { type Environment, places } from "../computer.ts";
-import type { Layout } from "./layout.ts";
+import { inside, type Layout } from "./layout.ts";
 import type { SystemView } from "./system-view.ts";
 
 /** How to run a program in isolation: append it to `args`. */
@@ -41,7 +41,8 @@ export function computerMounts(layout: Layout, objects: string): string[] {
   return [
     ...Object.entries(layout.writable).flatMap(([target, source]) => ["--bind", source, target]),
     ...Object.keys(etcFiles).flatMap((name) => ["--ro-bind", join(layout.etc, name), `/etc/${name}`]),
+    ...["--ro-bind", layout.objects, places.objects],
     // A computer that outlives its repository's cache still has files worth reading.
-    ...["--ro-bind-try", objects, places.objects],
+    ...["--ro-bind-try", objects, inside.cache],
   ];
 }

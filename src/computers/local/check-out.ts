@@ -1,14 +1,19 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { execa } from "execa";
 import type { Checkout } from "../../core/checkout.ts";
 import { checkOutScript } from "../check-out-script.ts";
-import type { Environment } from "../computer.ts";
+import { type Environment, places } from "../computer.ts";
 import { extrasEnvironment, extrasScript } from "../extras-script.ts";
 import type { Bubblewrap } from "./bubblewrap.ts";
+import type { Layout } from "./layout.ts";
+
+const submodulesPack = "pack/submodules.pack";
 
 /** Fills the workspace. It has a brief sandbox of its own, so that it can run while the computer's is starting. */
-export async function checkOut({ file, args, env }: Bubblewrap, checkout: Checkout): Promise<void> {
-  async function run(script: string, variables: Environment): Promise<void> {
-    const { failed, stderr } = await execa(file, [...args, "bash", "-c", script], {
+export async function checkOut({ file, args, env }: Bubblewrap, layout: Layout, checkout: Checkout): Promise<void> {
+  async function run(script: string, variables: Environment, mounts: string[] = []): Promise<void> {
+    const { failed, stderr } = await execa(file, [...args, ...mounts, "bash", "-c", script], {
       env: { ...env, ...variables },
       extendEnv: false,
       stdin: "ignore",
@@ -19,5 +24,10 @@ export async function checkOut({ file, args, env }: Bubblewrap, checkout: Checko
 
   const files = run(checkOutScript, { BRANCH: checkout.branch, COMMIT: checkout.commit });
   const [extras] = await Promise.all([checkout.extras?.(), files]).finally(() => files);
-  if (extras) await run(extrasScript, extrasEnvironment(extras));
+  if (!extras) return;
+  if (extras.submodules.length > 0) {
+    await writeFile(join(layout.objects, submodulesPack), extras.pack());
+    await run(`git index-pack ${places.objects}/${submodulesPack}`, {}, ["--bind", layout.objects, places.objects]);
+  }
+  await run(extrasScript, extrasEnvironment(extras));
 }

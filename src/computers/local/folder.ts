@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
+import { largeObjectsFolder } from "../../core/checkout.ts";
 import { etcFiles } from "./bubblewrap.ts";
 import { ifMissing } from "./if-missing.ts";
-import type { Layout } from "./layout.ts";
+import { inside, type Layout } from "./layout.ts";
 
 /** What a worker needs in order to start a computer's sandbox. */
 const SavedSpec = z.object({ objects: z.string(), allowedHosts: z.array(z.string()).readonly() });
@@ -16,7 +17,14 @@ export async function makeFolder(layout: Layout, spec: SavedSpec): Promise<void>
   const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running];
   await Promise.all(folders.map((folder) => mkdir(folder)));
   await Promise.all(Object.entries(etcFiles).map(([name, text]) => writeFile(join(layout.etc, name), text)));
+  await borrowObjects(layout.objects);
   await writeFile(layout.spec, JSON.stringify(spec));
+}
+
+async function borrowObjects(folder: string): Promise<void> {
+  await Promise.all(["info", "pack"].map((name) => mkdir(join(folder, name), { recursive: true })));
+  await writeFile(join(folder, "info/alternates"), `${inside.cache}\n`);
+  await symlink(join(inside.cache, largeObjectsFolder), join(folder, largeObjectsFolder));
 }
 
 export async function readSpec(layout: Layout): Promise<SavedSpec> {

@@ -9,6 +9,8 @@ export const inside = {
   streams: "/run/factory",
   programs: "/opt/programs",
   node: "/opt/node",
+  /** The host's objects of the repository, to which `places.objects` leads. */
+  cache: "/opt/cache",
   gatewayPort: proxyPort - 1,
 } as const;
 
@@ -20,6 +22,8 @@ export interface Layout {
   streams: string;
   /** The rest is the host's own record, which the computer cannot change. */
   etc: string;
+  /** Holds only the submodules that this computer may read, and borrows the rest. */
+  objects: string;
   spec: string;
   refusals: string;
   /** One empty file for each sandbox, named by its id. */
@@ -41,6 +45,7 @@ export function layoutOf(folder: string, name: string): Layout {
     },
     streams,
     etc: join(root, "etc"),
+    objects: join(root, "objects"),
     spec: join(root, "spec.json"),
     refusals: join(root, "refusals"),
     sandboxes: join(root, "sandboxes"),

@@ -67,7 +67,7 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
     try {
       await makeFolder(layout, { objects, allowedHosts });
       const isolated = bubblewrap(system(), computerMounts(layout, objects));
-      const steps = [sandboxes.of(layout), checkOut(isolated, checkout)];
+      const steps = [sandboxes.of(layout), checkOut(isolated, layout, checkout)];
       await Promise.all(steps).finally(() => Promise.allSettled(steps));
       return computer;
     } catch (error) {

@@ -3,9 +3,9 @@ import { readFile } from "node:fs/promises";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
-import { type Environment, type Line, type Process, tailBytes } from "../computer.ts";
+import { type Environment, tailBytes } from "../computer.ts";
+import { LineProcess } from "../line-process.ts";
 import { checkedName } from "../name.ts";
-import { splitLines } from "../split-lines.ts";
 import { changes } from "./changes.ts";
 import { openEntry, pathOf, readRange, withFile } from "./files.ts";
 import { ifMissing } from "./if-missing.ts";
@@ -16,14 +16,14 @@ import { isAlive } from "./sandbox-id.ts";
 const chunkBytes = 256 * 1024;
 
 /** A detached process. All that is known of it is in files, so any worker can attach to it. */
-export class LocalProcess implements Process {
+export class LocalProcess extends LineProcess {
   readonly #layout: Layout;
   readonly #name: string;
   readonly #streams: string;
   readonly #record: string;
-  #lastSend: Promise<unknown> = Promise.resolve();
 
   constructor(layout: Layout, name: string) {
+    super();
     this.#layout = layout;
     this.#name = checkedName(name);
     this.#streams = `${inside.streams}/${name}`;
@@ -40,20 +40,6 @@ export class LocalProcess implements Process {
     });
   }
 
-  /** A long line takes several writes, so each waits for the one before. */
-  send(line: string): Promise<void> {
-    const sent = this.#lastSend.then(() => this.#write(`${line}\n`));
-    this.#lastSend = sent.catch(() => {});
-    return sent;
-  }
-
-  async *lines(offset: number, signal: AbortSignal): AsyncGenerator<Line> {
-    for await (const line of splitLines(this.#output(offset, signal), offset)) {
-      if (signal.aborted) return;
-      yield line;
-    }
-  }
-
   async errors(): Promise<string> {
     const tail = await withFile(this.#layout, `${this.#streams}.err`, (file, size) =>
       readRange(file, Math.max(0, size - tailBytes), tailBytes),
@@ -61,7 +47,7 @@ export class LocalProcess implements Process {
     return tail?.toString() ?? "";
   }
 
-  async *#output(offset: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  protected async *output(offset: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
     let position = offset;
     for await (const _ of changes(this.#watched(), signal)) {
       // Asked before reading, so that its last words are not missed.
@@ -82,7 +68,7 @@ export class LocalProcess implements Process {
     );
   }
 
-  async #write(text: string): Promise<void> {
+  protected async write(text: string): Promise<void> {
     const stdin = await this.#openStdin();
     const written = new AbortController();
     try {

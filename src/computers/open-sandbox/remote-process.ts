@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { type Environment, type Line, type Process, tailBytes } from "../computer.ts";
+import { type Environment, tailBytes } from "../computer.ts";
+import { LineProcess } from "../line-process.ts";
 import { checkedName } from "../name.ts";
-import { splitLines } from "../split-lines.ts";
 import { type Execd, exchange } from "./execd.ts";
 import { sendScript, startScript } from "./scripts.ts";
 
@@ -23,15 +23,15 @@ const askAfterLifeMs = 200;
 const outageMs = 60_000;
 
 /** A detached process. All that is known of it is in the sandbox, so any worker can attach to it. */
-export class RemoteProcess implements Process {
+export class RemoteProcess extends LineProcess {
   readonly #execd: Execd;
   readonly #name: string;
   readonly #record: string;
   #life: Life | undefined;
-  #lastSend: Promise<unknown> = Promise.resolve();
   #lastNews = Date.now();
 
   constructor(execd: Execd, name: string) {
+    super();
     this.#execd = execd;
     this.#name = checkedName(name);
     this.#record = `${exchange}/${name}.process`;
@@ -53,26 +53,12 @@ export class RemoteProcess implements Process {
     await execd.upload(this.#record, `${key} ${this.#life.command}`);
   }
 
-  /** A long line takes several writes, so each waits for the one before. */
-  send(line: string): Promise<void> {
-    const sent = this.#lastSend.then(() => this.#write(Buffer.from(`${line}\n`)));
-    this.#lastSend = sent.catch(() => {});
-    return sent;
-  }
-
-  async *lines(offset: number, signal: AbortSignal): AsyncGenerator<Line> {
-    for await (const line of splitLines(this.#output(offset, signal), offset)) {
-      if (signal.aborted) return;
-      yield line;
-    }
-  }
-
   async errors(): Promise<string> {
     const life = await this.#knownLife();
     return life ? (await this.#execd.download(streamsOf(life.key).errors, `-${tailBytes}`)).toString() : "";
   }
 
-  async *#output(offset: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  protected async *output(offset: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
     const life = await this.#knownLife();
     if (!life) return;
     let position = offset;
@@ -97,7 +83,8 @@ export class RemoteProcess implements Process {
   }
 
   /** By a command, because an upload to a FIFO that nobody reads could never be called off. */
-  async #write(bytes: Buffer): Promise<void> {
+  protected async write(text: string): Promise<void> {
+    const bytes = Buffer.from(text);
     const life = await this.#knownLife();
     if (!life) throw this.#endedError();
     const stop = new AbortController();
