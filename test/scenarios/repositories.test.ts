@@ -160,7 +160,7 @@ test("case 26: an empty repository gets a comment, an archived one a log line, a
   world.tolerate(/archived/);
   model.script(run("sleep 600"));
   const issue = await maintainer.delegates({ title: "Too late" });
-  await world.runs("sleep 600");
+  await model.asked(1);
   github.faults.webhooks("hold");
   await maintainer.comments(issue, "Archiving this.");
   github.repository.archived = true;
