@@ -8,6 +8,7 @@ import { problemComments } from "./views/problems.ts";
 import { pullRequestSurfaces, readiness } from "./views/pull-request.ts";
 import { reviewAnswers } from "./views/reviews.ts";
 import { statusComment } from "./views/status.ts";
+import { longSummaries } from "./views/summaries.ts";
 
 const calm = { shortestMs: 5000, longestMs: 300_000 };
 
@@ -19,6 +20,7 @@ export function view(target: Target): Surface[] {
     ...checkRuns(target),
     ...readiness(target),
     ...reviewAnswers(target),
+    ...longSummaries(target),
     ...turnComments(target),
     ...problemComments(target),
     ...statusComment(target),

@@ -65,3 +65,17 @@ test("a steer on a sub-issue is in the prompts of the tasks under it, and of no 
   expect(story.prompt(10)).toContain("Use tabs");
   expect(story.prompt(11)).not.toContain("Use tabs");
 });
+
+test("case 17: a summary of 100,000 emoji is cut in the body, which links to comments that hold all of it", () => {
+  const story = family()
+    .answers(7, finished("approved", { summary: `.${"🎉".repeat(100_000)}` }))
+    .lands();
+  story.put({ type: "write.done", key: "pull-request", fingerprint: "", pullRequest: { number: 8, nodeId: "PR_8" } });
+  const parts = [1, 2, 3, 4, 5].map((part) => story.reads(`summary:8.${story.attempt}:${part}`) ?? "");
+  expect(parts.join("").match(/🎉/gu)).toHaveLength(100_000);
+  expect(Math.max(...parts.map(({ length }) => length))).toBeLessThan(65_000);
+  story.mirror();
+  expect(story.reads("pull-request")).toMatch(
+    /^Closes #7\n.*…\n\n\[Read the summary in full]\(.*pull\/8#issuecomment-8\)/s,
+  );
+});

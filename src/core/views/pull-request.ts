@@ -12,6 +12,7 @@ import type { Target, Task } from "../state.ts";
 import type { Surface, Wording } from "../surface.ts";
 import { closedAt, treeOf } from "../tree.ts";
 import { arrowsOf } from "./picture.ts";
+import { summaryLink } from "./summaries.ts";
 
 /** How much of GitHub's 65,536 characters the tasks share, and what each takes before its report. */
 const room = { all: 48_000, each: 220 };
@@ -80,6 +81,7 @@ function entry(target: Target, task: Task): object {
     human:
       !task.followUp && task.issue !== target.place.number && target.issues[task.issue]?.outline?.forHuman === true,
     summary: result?.summary ?? null,
+    link: summaryLink(target, task),
     proof: result?.completion.proof ?? [],
   };
 }
