@@ -32,6 +32,8 @@ test("a steer sent while nothing runs goes into the next prompt, with what is sa
   model.script(...work);
   const issue = await maintainer.delegates({ title: "Add a schema" });
   await world.settle();
+  await maintainer.comments(issue, "/factory abort");
+  await world.settle();
   await maintainer.comments(issue, "/factory steer no ORM");
   await world.settle();
   expect(github.status(issue)).toContain("Not delivered yet");
