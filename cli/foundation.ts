@@ -12,6 +12,7 @@ import { connect } from "../src/ledger/connect.ts";
 import { startRedis } from "../src/ledger/embedded-redis.ts";
 import { Grants } from "../src/ledger/grants.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
+import { Memory } from "../src/ledger/memory.ts";
 import { Queues } from "../src/ledger/queues.ts";
 import { Repositories } from "../src/ledger/repositories.ts";
 import { Watches } from "../src/ledger/watches.ts";
@@ -30,6 +31,7 @@ export interface Foundation extends Books {
   redisUrl: string;
   redis: Redis;
   grants: Grants;
+  memory: Memory;
   probot: Probot;
   github: GitHub;
 }
@@ -65,6 +67,7 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     repositories,
     watches: new Watches(redis),
     ledger,
+    memory: new Memory(redis),
     grants: new Grants(redis),
     probot,
     github: new GitHub(probot, budget, secrets),

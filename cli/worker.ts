@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { attemptJob } from "../jobs/attempt.ts";
+import { auditJob } from "../jobs/audit.ts";
 import { commandJob } from "../jobs/command.ts";
 import { discoveryJob, sweepEveryMs } from "../jobs/discovery.ts";
 import { hookJob } from "../jobs/hook.ts";
@@ -7,6 +8,7 @@ import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
 import { reconcileJob } from "../jobs/reconcile.ts";
 import { rerunJob } from "../jobs/rerun.ts";
+import { superviseJob } from "../jobs/supervise.ts";
 import { timerJob } from "../jobs/timer.ts";
 import { codex } from "../src/agents/codex/codex.ts";
 import { openArtifacts } from "../src/artifacts/artifacts.ts";
@@ -32,6 +34,8 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
   rerun: rerunJob,
   attempt: attemptJob,
   publish: publishJob,
+  supervise: superviseJob,
+  audit: auditJob,
   hook: hookJob,
   mirror: mirrorJob,
   timer: timerJob,
@@ -61,7 +65,8 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
   const { config, redisUrl, log, secrets } = foundation;
   const folder = (name: string): string => join(config.FACTORY_DATA, name);
 
-  const computers = await openComputers(config, gatewayOf(foundation), teardown, foundation.deployment);
+  const gateway = gatewayOf(foundation);
+  const computers = await openComputers(config, gateway, teardown, foundation.deployment);
   await computers.verify();
 
   const subscriber = await connect(redisUrl, log);
@@ -70,6 +75,7 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
   return {
     ...foundation,
     computers,
+    gateway: gateway.fetch,
     agent: codex,
     capacity: new Capacity(foundation.redis),
     signals: await Signals.listen(subscriber),

@@ -27,6 +27,7 @@ export interface Provisions {
   recipe?: Recipe;
   /** Set if the work so far has broken setup. */
   setupLog?: string;
+  supplies?: { files?: Packet["files"]; guidance?: string }[];
   attachments?: { url: string; picture?: { extension: string; bytes: Uint8Array } }[];
 }
 
@@ -39,7 +40,7 @@ export interface Packet {
 }
 
 export function buildPacket(target: Target, attempt: Attempt, footing: Footing, provisions: Provisions = {}): Packet {
-  const { recipe = { setup: [], checks: [] }, setupLog = null, attachments = [] } = provisions;
+  const { recipe = { setup: [], checks: [] }, setupLog = null, attachments = [], supplies = [] } = provisions;
   const images = attachments.flatMap(({ url, picture }, index) =>
     picture ? [{ url, path: `${places.packet}/images/${index + 1}.${picture.extension}`, bytes: picture.bytes }] : [],
   );
@@ -53,6 +54,7 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing, 
       ...contextOf(target, taskOf(target, attempt.task)),
       steers: steersFor(target, attempt).map(visibleSteer),
       guidance: guidanceFor(target, attempt),
+      sections: supplies.flatMap(({ guidance }) => guidance || []),
       images,
       missingImages: attachments.filter(({ picture }) => !picture),
       recipe,
@@ -66,6 +68,7 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing, 
   return {
     prompt,
     files: {
+      ...Object.assign({}, ...supplies.map(({ files }) => files)),
       [`${places.packet}/prompt.md`]: prompt,
       [`${places.packet}/result.schema.json`]: JSON.stringify(resultSchema, null, 2),
       ...Object.fromEntries(images.map(({ path, bytes }) => [path, bytes])),

@@ -6,6 +6,8 @@ import { z } from "zod";
 import { Effort } from "../core/model.ts";
 import { Fault } from "../core/problem.ts";
 import { WorkerLabels } from "../core/route.ts";
+import { auditVariables } from "./audit-variables.ts";
+import { connectionVariables } from "./connection-variables.ts";
 import { imageVariables } from "./image.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -60,6 +62,8 @@ export const Variables = z.object({
   FACTORY_MAX_EFFORT: Effort.optional(),
   FACTORY_IMAGE: z.string().default("factory-codex"),
   ...imageVariables,
+  ...connectionVariables,
+  ...auditVariables,
   FACTORY_COMPUTER_CPUS: count(2),
   FACTORY_COMPUTER_MEMORY_MB: count(4096),
   FACTORY_GATEWAY_URL: Url.optional(),

@@ -1,6 +1,6 @@
 import type { Problem } from "./problem.ts";
 
-export const commandNames = ["steer", "abort", "run", "approve", "status", "help"] as const;
+export const commandNames = ["steer", "abort", "run", "approve", "plan", "investigate", "status", "help"] as const;
 export type CommandName = (typeof commandNames)[number];
 
 /** What a comment asks for. `text` is the rest of the comment. */

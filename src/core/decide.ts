@@ -3,18 +3,22 @@ import type { Input, InputType, Refusal } from "./input.ts";
 import type { Fact, Receipt } from "./receipt.ts";
 import { resumeParked } from "./rules/answers.ts";
 import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
+import { auditRules } from "./rules/audits.ts";
 import { commandRules } from "./rules/commands.ts";
 import { followUpOnFeedback } from "./rules/feedback.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
 import { advanceHooks, collectOutputs, fireHooks, hookRules, withdrawOutdated } from "./rules/hooks.ts";
+import { replan } from "./rules/inquiries.ts";
 import { failJob } from "./rules/jobs.ts";
 import { followDoneSet, landingRules } from "./rules/landing.ts";
 import { locate } from "./rules/locate.ts";
 import { observationRules } from "./rules/observation.ts";
 import { breakCircuit } from "./rules/outcome.ts";
+import { advanceInquiry, queueProbes } from "./rules/probes.ts";
 import { requestRules } from "./rules/requests.ts";
 import type { Rules, Ruling, Step } from "./rules/rule.ts";
 import { holdSpentTasks, queueAttempts } from "./rules/schedule.ts";
+import { supervisorRules } from "./rules/supervisor.ts";
 import { surfaceRules } from "./rules/surfaces.ts";
 import type { Target } from "./state.ts";
 
@@ -27,6 +31,8 @@ const rules: Rules = {
   ...attemptRules,
   ...landingRules,
   ...hookRules,
+  ...supervisorRules,
+  ...auditRules,
   ...surfaceRules,
   "job.fail": failJob,
   tick: () => [],
@@ -36,9 +42,12 @@ const rules: Rules = {
 function consequences(before: Target | undefined): Step[] {
   return [
     followDoneSet,
+    replan,
+    advanceInquiry,
     cancelUnwanted,
     tendQueue,
     resumeParked,
+    queueProbes,
     mergeMendedBase,
     followUpOnFeedback,
     withdrawOutdated,

@@ -1,4 +1,7 @@
+import { auditIsDue } from "./audit-due.ts";
 import { hostTurns } from "./hooks/firing.ts";
+import { openInquiry } from "./inquiry/inquiry.ts";
+import { supervisionOf } from "./inquiry/supervision.ts";
 import { type Job, jobKey, type TargetJob } from "./job.ts";
 import { publishIsDue } from "./landing.ts";
 import { liveAttempts } from "./lookup.ts";
@@ -12,15 +15,17 @@ import { changes } from "./view.ts";
 export function due(state: Target, now: number): Job[] {
   const { id: target, place } = state;
   const jobs: Job[] = attemptJobs(state);
-  if (state.request) {
+  if (state.request || ["reading", "filed"].includes(openInquiry(state)?.phase ?? "")) {
     const { installationId, repositoryId, repositoryNodeId, number } = place;
     jobs.push({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
   }
   if (publishIsDue(state)) jobs.push({ kind: "publish", target, route: routeOf(checker, state.settings.workerLabels) });
   if (hostTurns(state).length > 0) jobs.push({ kind: "hook", target });
+  if (supervisionOf(state)) jobs.push({ kind: "supervise", target });
 
   const writeTimes = changes(state).map(({ from }) => from);
   if (writeTimes.some((from) => from <= now)) jobs.push({ kind: "mirror", target });
+  if (writeTimes.length === 0 && auditIsDue(state)) jobs.push({ kind: "audit", target });
 
   const at = Math.min(...writeTimes.filter((from) => from > now), ...delayTimes(state), ...resumeTimes(state));
   if (Number.isFinite(at)) jobs.push({ kind: "timer", target, at });

@@ -5,6 +5,7 @@ import { commandFolds } from "./folds/commands.ts";
 import { feedbackFolds } from "./folds/feedback.ts";
 import type { Folds } from "./folds/fold.ts";
 import { hookFolds } from "./folds/hooks.ts";
+import { inquiryFolds } from "./folds/inquiries.ts";
 import { issueFolds } from "./folds/issues.ts";
 import { runFolds } from "./folds/run.ts";
 import { surfaceFolds } from "./folds/surfaces.ts";
@@ -22,6 +23,7 @@ const folds: Folds = {
   ...branchFolds,
   ...feedbackFolds,
   ...hookFolds,
+  ...inquiryFolds,
   ...surfaceFolds,
 };
 
@@ -72,6 +74,9 @@ function found(first: Receipt): Target {
     tasks: {},
     attempts: {},
     firings: {},
+    inquiries: [],
+    strays: [],
+    audits: [],
     shown: {},
   };
 }

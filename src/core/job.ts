@@ -9,6 +9,8 @@ interface Jobs {
   rerun: { repositoryId: number; commit: string; by: string };
   attempt: { target: string; attempt: string; route: string };
   publish: { target: string; route: string };
+  supervise: { target: string };
+  audit: { target: string };
   hook: { target: string };
   mirror: { target: string };
   timer: { target: string; at: number };

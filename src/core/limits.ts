@@ -7,6 +7,12 @@ export const limits = {
   /** How often a task waits out a limit by itself, before it waits for a writer. */
   parksPerTask: 10,
   conflictFollowUps: 3,
+  tasksPerPlan: 20,
+  probesPerRound: 5,
+  roundsPerInquiry: 3,
+  /** How often the supervisor is asked, before a moving issue ends the inquiry. */
+  asksPerInquiry: 8,
+  auditsPerEnding: 3,
   infrastructureRetries: 5,
   computersKeptPerRepository: 10,
   /** How long a task waits for a computer before it says so. */

@@ -2,8 +2,9 @@ import type { DeliveryResult } from "./result.ts";
 import type { Attempt, Target, Task } from "./state.ts";
 import { addUsage, noUsage, type Usage } from "./usage.ts";
 
+/** The tasks that deliver. An inquiry's are in the same table, but no part of the run. */
 export function tasksOf(target: Target): Task[] {
-  return Object.values(target.tasks);
+  return Object.values(target.tasks).filter(({ followUp }) => !followUp?.probe);
 }
 
 export function taskOf(target: Target, id: string): Task {
@@ -40,7 +41,7 @@ export function workSoFar(target: Target, task: Task): Attempt | undefined {
 }
 
 export function liveAttempts(target: Target): Attempt[] {
-  return tasksOf(target)
+  return Object.values(target.tasks)
     .filter(({ phase, problem }) => phase === "attempting" && !problem)
     .flatMap((task) => latestAttempt(target, task) ?? []);
 }
@@ -54,5 +55,8 @@ export function titleOf(target: Target, issue: number): string {
 }
 
 export function usageOf(target: Target): Usage {
-  return Object.values(target.attempts).reduce((total, { usage }) => addUsage(total, usage), noUsage);
+  return [...Object.values(target.attempts), ...target.inquiries].reduce(
+    (total, { usage }) => addUsage(total, usage),
+    noUsage,
+  );
 }

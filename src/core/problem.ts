@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentProblems } from "./problems/agent.ts";
 import { commandProblems } from "./problems/command.ts";
 import { computerProblems } from "./problems/computer.ts";
+import { connectionProblems } from "./problems/connections.ts";
 import type { Explanation } from "./problems/explanation.ts";
 import { gateProblems } from "./problems/gate.ts";
 import { gitProblems } from "./problems/git.ts";
@@ -9,6 +10,7 @@ import { githubProblems } from "./problems/github.ts";
 import { graphProblems } from "./problems/graph.ts";
 import { guardProblems } from "./problems/guard.ts";
 import { hookProblems } from "./problems/hooks.ts";
+import { inquiryProblems } from "./problems/inquiry.ts";
 import { runProblems } from "./problems/run.ts";
 import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
@@ -25,6 +27,8 @@ export const catalogue = {
   ...gateProblems,
   ...guardProblems,
   ...hookProblems,
+  ...inquiryProblems,
+  ...connectionProblems,
   ...commandProblems,
 };
 

@@ -1,8 +1,12 @@
 import type { Place } from "./address.ts";
+import type { AuditOutcome } from "./audit-due.ts";
 import type { BlockerState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
 import type { Ci, Review } from "./feedback.ts";
 import type { Occasion } from "./hooks/firing.ts";
+import type { Decision } from "./inquiry/decision.ts";
+import type { Asking, Subject } from "./inquiry/inquiry.ts";
+import type { Report } from "./inquiry/report.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
@@ -17,7 +21,7 @@ type AttemptEnd = Remains & { attempt: string };
 interface Facts {
   "target.located": { place: Place; bot: Person };
   "events.seen": { seen: Watermark };
-  "run.started": { operator: Person; askedAt: number; unassigned?: boolean };
+  "run.started": { operator: Person; askedAt: number; unassigned?: boolean; planned?: boolean };
   "run.stopped": { problem: Problem };
   "run.blocked": { problem: Problem };
   "run.merged": { pullRequest: number };
@@ -57,8 +61,12 @@ interface Facts {
   "attempt.measured": { attempt: string; usage: Usage };
   "attempt.cancelled": { attempt: string };
   "attempt.finished": AttemptEnd & { result: DeliveryResult };
+  "attempt.reported": AttemptEnd & { report: Report };
   "attempt.failed": AttemptEnd & { problem: Problem };
   "attempt.aborted": AttemptEnd;
+  "connecting.started": { attempt: string; connections: string[] };
+  "connecting.succeeded": { attempt: string };
+  "connecting.failed": { attempt: string; problem: Problem };
   "candidate.accepted": { task: string };
 
   "base.moved": { base: Base };
@@ -67,6 +75,18 @@ interface Facts {
   "check.rerequested": { commit: string };
   "tree.approved": { tree: string; by: string };
   "push.intended": { attempts: string[]; from: string | undefined; to: string };
+
+  "inquiry.requested": { asking: Asking };
+  "subject.read": { subject: Subject };
+  "inquiry.opened": { commit: string };
+  "decision.made": { decision: Decision; usage: Usage };
+  "decision.refused": { flaw: string; usage: Usage };
+  "decision.outdated": { usage: Usage };
+  "plan.adopted": { links: number[] };
+  "plan.filed": Record<never, never>;
+  "inquiry.ended": { problem: Problem | undefined };
+  "strays.read": { strays: number[] };
+  "audit.ended": { ending: string; outcome: AuditOutcome };
 
   "hook.fired": { occasion: Occasion };
   "action.intended": { firing: string; action: string };

@@ -14,6 +14,7 @@ export const DeliveryResult = z.object({
     proof: z.array(z.string()).describe("What you ran or read that shows that it works."),
     remaining: z.array(z.string()).describe("What is left of this task. Empty when it is done."),
   }),
+  tooLarge: z.boolean().optional().describe("True only if the task is too large for one attempt, and should be split."),
   replies: z
     .array(z.object({ thread: z.int(), text: z.string() }))
     .optional()

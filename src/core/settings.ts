@@ -2,6 +2,7 @@ import { z } from "zod";
 import { budgetSettings } from "./budget.ts";
 import { Subject } from "./commit-message.ts";
 import { computerSettings } from "./computer-settings.ts";
+import { connectionSettings } from "./connection-settings.ts";
 import { guardSettings } from "./guard-settings.ts";
 import { Hooks } from "./hooks/settings.ts";
 import { limits } from "./limits.ts";
@@ -75,6 +76,7 @@ export const Settings = z.strictObject({
   checks: Commands.optional().describe("Shell commands that must pass. Unset, the manifest implies them."),
   ...computerSettings,
   ...guardSettings,
+  ...connectionSettings,
   commitSubject: Subject.default("{{ title }}").describe(
     "The first line of each commit, from `title`, `lowerTitle` and `issue`.",
   ),

@@ -22,6 +22,8 @@ export interface Snapshot {
   issue: IssueSeen;
   /** Those in this repository, at every depth. Each comes after its parent. */
   subIssues: SubIssueSeen[];
+  /** Writers' open issues here, with no parent, that name the target as their parent in text. In ascending order. */
+  strays?: number[];
   /** Set if there are too many sub-issues, in which case none is listed. */
   oversized?: boolean;
   /** The state of every blocker that these issues name, or named in their approved text, and that is not among them. */

@@ -1,4 +1,6 @@
+import { refTo } from "./blockers.ts";
 import { graphOf } from "./graph.ts";
+import { isPlanning, planOf } from "./inquiry/plan.ts";
 import { sameName } from "./labels.ts";
 import { tasksOf } from "./lookup.ts";
 import { type Held, type Obstacle, obstaclesOf } from "./needs.ts";
@@ -10,7 +12,16 @@ import { closedAt, lineageOf } from "./tree.ts";
 export type Standing = { is: "done" | "skipped" | "human" | "ready" } | Obstacle | { is: "hand-off"; to: string };
 
 const standings: (target: Target) => ReadonlyMap<string, Standing> = remember(
-  (target) => [target.tasks, target.issues, target.blockers, target.waived, target.settings, target.run],
+  (target) => [
+    target.tasks,
+    target.issues,
+    target.blockers,
+    target.waived,
+    target.settings,
+    target.run,
+    target.inquiries,
+    target.strays,
+  ],
   (target) => {
     const tasks = tasksOf(target);
     const obstacles = obstaclesOf(target);
@@ -47,7 +58,11 @@ function weigh(target: Target, task: Task, obstacle: Obstacle | undefined, nextF
 
   const standing: Standing = followUp
     ? { is: "ready" }
-    : (flawOfText(target, issue) ?? flawOfLabels(target, issue) ?? obstacle ?? ownership(target, task));
+    : (flawOfPlan(target, task) ??
+      flawOfText(target, issue) ??
+      flawOfLabels(target, issue) ??
+      obstacle ??
+      ownership(target, task));
   return standing.is === "ready" && waitsFor(task, nextFollowUp) ? { is: "waiting", on: [] } : standing;
 }
 
@@ -58,9 +73,19 @@ function waitsFor(task: Task, next: Task | undefined): boolean {
   return Boolean(task.followUp || next.followUp?.merges);
 }
 
+/** Nothing begins or lands under an issue that is being split, and nothing begins while its parts lie elsewhere. */
+function flawOfPlan(target: Target, { issue, phase }: Task): Standing | undefined {
+  if (lineageOf(target, issue).includes(isPlanning(target)?.issue ?? 0)) return { is: "waiting", on: [] };
+  const strays = target.strays.map(refTo).filter((ref) => !target.waived.includes(ref));
+  if (phase !== "pending" || strays.length === 0) return undefined;
+  return { is: "held", at: target.place.number, problem: { code: "children_unlinked", detail: strays.join(" ") } };
+}
+
 function flawOfText(target: Target, leaf: number): Held | undefined {
   for (const at of lineageOf(target, leaf).toReversed()) {
     const text = target.issues[at]?.text;
+    const plan = text ? undefined : planOf(target, at);
+    if (plan) return { is: "held", at: plan.issue, problem: { code: "plan_awaits_run" } };
     if (!text) return { is: "held", at, problem: { code: "text_not_approved" } };
     if (text.blockers === "unclear") return { is: "held", at, problem: { code: "blockers_unclear" } };
   }

@@ -1,8 +1,11 @@
 import type { Place } from "./address.ts";
+import type { AuditOutcome } from "./audit-due.ts";
 import type { BlockerState, Declared, IssueState, Ref } from "./blockers.ts";
 import type { Reply } from "./command.ts";
 import type { Answers, Ci, Review } from "./feedback.ts";
 import type { Firing } from "./hooks/firing.ts";
+import type { Inquiry, Probe } from "./inquiry/inquiry.ts";
+import type { Report } from "./inquiry/report.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
 import type { DeliveryResult } from "./result.ts";
@@ -66,6 +69,11 @@ export interface Target {
   tasks: Record<string, Task>;
   attempts: Record<string, Attempt>;
   firings: Record<string, Firing>;
+  /** Oldest first. */
+  inquiries: Inquiry[];
+  /** Writers' open issues that name the target as their parent in text only. */
+  strays: number[];
+  audits: { ending: string; outcome: AuditOutcome }[];
   /** What is on GitHub, by the key of each surface. */
   shown: Record<string, Shown>;
 }
@@ -81,6 +89,8 @@ export interface Running {
   attemptsMade: number;
   /** A request started it on an issue with no assignee. */
   unassigned: boolean;
+  /** A request started it from a plan, with no label or no assignee. */
+  planned: boolean;
 }
 
 /** Someone's asking for a run: a writer's `/factory run`, or the admin's `factory run` for one issue or for a batch. */
@@ -158,7 +168,7 @@ export interface IssueText {
 
 /** Work that no issue asks for. */
 export interface FollowUp {
-  kind: "finish" | "merge" | "hook" | "review" | "ci";
+  kind: "finish" | "merge" | "hook" | "review" | "ci" | "evidence";
   /** The subject of its commit. */
   title: string;
   /** What the agent is asked to do: a file in `prompts/`. */
@@ -166,12 +176,13 @@ export interface FollowUp {
   /** The commit of the base that becomes the second parent of its own. */
   merges?: string;
   answers?: Answers;
+  probe?: Probe;
 }
 
 export interface Task {
   /** An issue's task has the issue's number. */
   id: string;
-  /** For a follow-up, the target. */
+  /** For a follow-up, the target, or the issue that its inquiry is about. */
   issue: number;
   followUp: FollowUp | undefined;
   addedAt: number;
@@ -236,7 +247,10 @@ export interface Attempt {
 }
 
 export type Ending =
-  { kind: "finished"; result: DeliveryResult } | { kind: "failed"; problem: Problem } | { kind: "aborted" };
+  | { kind: "finished"; result: DeliveryResult }
+  | { kind: "reported"; report: Report }
+  | { kind: "failed"; problem: Problem }
+  | { kind: "aborted" };
 
 /** What an attempt leaves behind, however it ended. */
 export type Remains = Pick<Attempt, "change" | "usage" | "refusedHosts" | "keptUntil">;

@@ -19,6 +19,10 @@ interface Surfaces {
   /** Its key is its marker. */
   "thread-reply": { pullRequest: number; thread: number; body: Wording };
   "review-request": { pullRequest: number; reviewers: string[] };
+  /** Its key is its marker, and its id is its number. None was made before `since`. */
+  "sub-issue": { parent: number; title: string; body: Wording; label: string; blockedBy: number[]; since: number };
+  /** Makes an issue that exists a sub-issue. Its id is that issue's number. */
+  link: { parent: number; issue: number };
   readiness: { pullRequest: PullRequest; ready: boolean };
 }
 

@@ -1,8 +1,10 @@
 import { fingerprint } from "./fingerprint.ts";
+import { nextToFile } from "./inquiry/plan.ts";
 import type { Target } from "./state.ts";
 import type { Surface } from "./surface.ts";
 import { checkRuns } from "./views/checks.ts";
 import { commandSurfaces } from "./views/commands.ts";
+import { inquiryComments } from "./views/inquiries.ts";
 import { turnComments } from "./views/people.ts";
 import { problemComments } from "./views/problems.ts";
 import { pullRequestSurfaces, readiness } from "./views/pull-request.ts";
@@ -16,6 +18,8 @@ const calm = { shortestMs: 5000, longestMs: 300_000 };
 export function view(target: Target): Surface[] {
   return [
     ...commandSurfaces(target),
+    ...nextToFile(target),
+    ...inquiryComments(target),
     ...pullRequestSurfaces(target),
     ...checkRuns(target),
     ...readiness(target),

@@ -15,6 +15,8 @@ export interface GatewayParts {
   log: Logger;
   /** Answers what `gh` asks for. Without it, computers cannot read GitHub. */
   github?: Hono;
+  /** More that a computer may call, by the path under which each is served. */
+  routes?: Record<string, Hono>;
   /** How long the provider may take to send its headers. A minute by default. */
   headersTimeoutMs?: number;
 }
@@ -22,7 +24,14 @@ export interface GatewayParts {
 const maxRequestBytes: number = 32 * 1024 * 1024;
 
 /** The one service that a computer may call. All its state is in Redis, so any process can serve it. */
-export function createGateway({ grants, provider, log, github, headersTimeoutMs = 60_000 }: GatewayParts): Hono {
+export function createGateway({
+  grants,
+  provider,
+  log,
+  github,
+  routes = {},
+  headersTimeoutMs = 60_000,
+}: GatewayParts): Hono {
   const gateway = new Hono();
 
   gateway.use(async ({ req }, next) =>
@@ -35,6 +44,8 @@ export function createGateway({ grants, provider, log, github, headersTimeoutMs 
     bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
     (context) => proxyModel(context, context.var.grant, { grants, provider, log, headersTimeoutMs }),
   );
+
+  for (const [path, group] of Object.entries(routes)) gateway.route(path, group);
 
   gateway.notFound(() => refusal({ code: "gateway_request_refused", detail: "There is no such route." }, 404));
   gateway.onError((error) => {

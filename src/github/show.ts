@@ -7,6 +7,7 @@ import { writeCheck } from "./surfaces/check.ts";
 import { writeComment, writeReaction } from "./surfaces/comment.ts";
 import { writeLabel, writePullRequest, writeReadiness } from "./surfaces/pull-request.ts";
 import { writeReviewRequest, writeThreadReply } from "./surfaces/review.ts";
+import { writeLink, writeSubIssue } from "./surfaces/sub-issue.ts";
 import type { Writer, Written } from "./surfaces/writer.ts";
 
 const writers: { [K in SurfaceKind]: Writer<K> } = {
@@ -17,6 +18,8 @@ const writers: { [K in SurfaceKind]: Writer<K> } = {
   check: writeCheck,
   "thread-reply": writeThreadReply,
   "review-request": writeReviewRequest,
+  "sub-issue": writeSubIssue,
+  link: writeLink,
   readiness: writeReadiness,
 };
 

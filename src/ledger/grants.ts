@@ -11,6 +11,8 @@ export interface Grant {
   model: string;
   /** Unset, the agent chooses. */
   effort?: string;
+  /** Whether the provider may search the web for it. */
+  webSearch?: boolean;
   /** The attempt's own. */
   tokenBudget: number;
   /** Those that other attempts draw on too. */

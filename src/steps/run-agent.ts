@@ -11,6 +11,9 @@ import { grantOf } from "./grant.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
+import { supplyConnections } from "./supply-connections.ts";
+import { supplyMemory } from "./supply-memory.ts";
+import { supplySkills } from "./supply-skills.ts";
 import { Transcript } from "./transcript.ts";
 import { untilStopped } from "./until-stopped.ts";
 
@@ -70,12 +73,24 @@ async function work(
   const { computer, footing, recipe, setupLog } = workplace;
   const started = attemptOf(target, attempt);
   const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
-  const attachments = await fetchImages(search, sourcesOf(target, started));
-  const { prompt, files, images } = buildPacket(target, started, footing, { recipe, setupLog, attachments });
   const transcript = new Transcript();
+  let prompt = "";
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
-    const [token] = await Promise.all([grants.issue(grantOf(config, target, attempt), leaseMs), computer.write(files)]);
+    const token = await grants.issue(grantOf(config, target, attempt), leaseMs);
+    const outset = { target, attempt: started, computer, token };
+    const [attachments, ...supplies] = await Promise.all([
+      fetchImages(search, sourcesOf(target, started)),
+      ...[supplyMemory, supplySkills, supplyConnections].map((supply) => supply(services, outset)),
+    ]);
+    const { files, images, ...packet } = buildPacket(target, started, footing, {
+      recipe,
+      setupLog,
+      attachments,
+      supplies,
+    });
+    prompt = packet.prompt;
+    await computer.write(files);
     const brief = { prompt, images, resultSchema, model, effort, token, repository: target.place.repository };
     return await attend(services, {
       target: target.id,

@@ -9,6 +9,7 @@ import type { GitHub } from "../github/github.ts";
 import type { Capacity } from "../ledger/capacity.ts";
 import type { Grants } from "../ledger/grants.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import type { Memory } from "../ledger/memory.ts";
 import type { Queues } from "../ledger/queues.ts";
 import type { Repositories } from "../ledger/repositories.ts";
 import type { Signals } from "../ledger/signals.ts";
@@ -31,6 +32,9 @@ export interface Services extends Books {
   signals: Signals;
   capacity: Capacity<Job>;
   grants: Grants;
+  memory: Memory;
+  /** Serves one request as it would a computer's, within this process. */
+  gateway(request: Request): Response | Promise<Response>;
   github: GitHub;
   cache: RepositoryCache;
   artifacts: Artifacts;

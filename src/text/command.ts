@@ -32,11 +32,11 @@ export function readCommand(body: string): Command | undefined {
   return name === "steer" && !text ? { name: "unclear", problem: { code: "steer_empty" } } : { name, text };
 }
 
-/** What a comment tells the agent, apart from its command. A steer has its own way to the agent. */
+/** What a comment tells the agent, apart from its command. A steer or a question has its own way to the agent. */
 export function withoutCommand(body: string): string {
   const command = readCommand(body);
   if (!command) return body;
-  return command.name === "steer" || command.name === "unclear" ? "" : command.text;
+  return ["steer", "plan", "investigate"].includes(command.name) || command.name === "unclear" ? "" : command.text;
 }
 
 function proseOf(source: string): [number, number][] {

@@ -31,7 +31,7 @@ export const attemptFolds = {
     return {
       tasks: amend(target.tasks, taskId, { phase: "attempting", attempt: id, passes: task.passes + 1 }),
       attempts: { ...target.attempts, [id]: attempt },
-      run: run.status === "running" ? { ...run, attemptsMade: run.attemptsMade + 1 } : run,
+      run: run.status === "running" && !task.followUp?.probe ? { ...run, attemptsMade: run.attemptsMade + 1 } : run,
     };
   },
 
@@ -52,6 +52,12 @@ export const attemptFolds = {
 
   "attempt.finished": (target, receipt) => end(target, receipt, { kind: "finished", result: receipt.result }),
 
+  "attempt.reported": (target, receipt) => end(target, receipt, { kind: "reported", report: receipt.report }),
+
+  "connecting.started": () => ({}),
+  "connecting.succeeded": () => ({}),
+  "connecting.failed": () => ({}),
+
   "attempt.failed": (target, receipt) => end(target, receipt, { kind: "failed", problem: receipt.problem }),
 
   "attempt.aborted": (target, receipt) => end(target, receipt, { kind: "aborted" }),
@@ -63,7 +69,7 @@ function change(target: Target, attempt: string, fields: Partial<Attempt>): Part
 
 function end(
   target: Target,
-  receipt: Receipt<"attempt.finished" | "attempt.failed" | "attempt.aborted">,
+  receipt: Receipt<"attempt.finished" | "attempt.reported" | "attempt.failed" | "attempt.aborted">,
   ending: Ending,
 ): Partial<Target> {
   const { attempt, usage, refusedHosts, keptUntil, at } = receipt;

@@ -1,3 +1,4 @@
+import { probeOf } from "../inquiry/inquiry.ts";
 import type { Run, Target } from "../state.ts";
 import { amendAll, type Folds } from "./fold.ts";
 
@@ -11,12 +12,12 @@ export const runFolds = {
   "settings.refused": (_, { problem }) => ({ settingsProblem: problem }),
 
   // A writer's asking clears whatever waited for one.
-  "run.started": (target, { operator, askedAt, unassigned = false, seq, at }) => ({
+  "run.started": (target, { operator, askedAt, unassigned = false, planned = false, seq, at }) => ({
     horizon: seq,
     runs: target.runs + 1,
     request: undefined,
     refusal: undefined,
-    run: { status: "running", operator, askedAt, unassigned, startedAt: at, attemptsMade: 0 },
+    run: { status: "running", operator, askedAt, unassigned, planned, startedAt: at, attemptsMade: 0 },
     block: undefined,
     stopsInARow: [],
     tasks: amendAll(target.tasks, () => ({
@@ -34,6 +35,8 @@ export const runFolds = {
 
   "run.stopped": (target, { problem, seq }) => ended(target, { status: "stopped", problem }, seq),
 
+  "audit.ended": ({ audits }, { ending, outcome }) => ({ audits: [...audits, { ending, outcome }] }),
+
   "run.blocked": (_, { problem }) => ({ block: problem }),
 
   "run.merged": (target, { seq }) => ended(target, { status: "merged" }, seq),
@@ -43,7 +46,7 @@ function ended(target: Target, run: Run, seq: number): Partial<Target> {
   return {
     run,
     horizon: seq,
-    attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { cancelled: true })),
+    attempts: amendAll(target.attempts, (one) => (one.ending || probeOf(target, one) ? {} : { cancelled: true })),
     // An attempt whose job gave up still has its computer. It is due once more, to keep the diff and release that.
     tasks: amendAll(target.tasks, ({ phase }) => (phase === "attempting" ? { problem: undefined } : {})),
   };

@@ -47,11 +47,14 @@ export const taskFolds = {
 
   // It costs neither a pass nor an attempt. The count of parks is the cap.
   "task.parked": (target, { task, problem }) => {
-    const { passes, parks } = taskOf(target, task);
+    const { passes, parks, followUp } = taskOf(target, task);
     const { run } = target;
     return {
       ...change(target, task, { parked: problem, passes: Math.max(0, passes - 1), parks: parks + 1 }),
-      run: run.status === "running" ? { ...run, attemptsMade: Math.max(0, run.attemptsMade - 1) } : run,
+      run:
+        run.status === "running" && !followUp?.probe
+          ? { ...run, attemptsMade: Math.max(0, run.attemptsMade - 1) }
+          : run,
     };
   },
 

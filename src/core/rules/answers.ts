@@ -44,11 +44,13 @@ export function returnSecrets(asked: Target): Fact[] {
 }
 
 export function resumeParked(target: Target, now: number): Fact[] {
-  return tasksOf(target)
+  return Object.values(target.tasks)
     .filter(({ parked }) => parked && (parked.until ?? 0) <= now)
     .map(({ id }) => ({ type: "task.resumed", task: id }));
 }
 
 export function resumeTimes(target: Target): number[] {
-  return target.run.status === "running" ? tasksOf(target).flatMap(({ parked }) => parked?.until ?? []) : [];
+  return Object.values(target.tasks)
+    .filter(({ followUp }) => followUp?.probe || target.run.status === "running")
+    .flatMap(({ parked }) => parked?.until ?? []);
 }

@@ -20,6 +20,14 @@ export const attemptRules = {
   "attempt.measure": (target, { attempt, usage }) =>
     refusalOf(target, attempt) ?? [{ type: "attempt.measured", attempt, usage }],
 
+  "connecting.start": (target, { attempt, connections }) =>
+    refusalOf(target, attempt) ?? [{ type: "connecting.started", attempt, connections }],
+
+  "connecting.end": (target, { attempt, problem }) =>
+    refusalOf(target, attempt) ?? [
+      problem ? { type: "connecting.failed", attempt, problem } : { type: "connecting.succeeded", attempt },
+    ],
+
   "attempt.end": (target, input) =>
     refusalOf(target, input.attempt) === "superseded"
       ? "superseded"
@@ -34,6 +42,7 @@ function refusalOf(target: Target, id: string): Refusal | undefined {
 
 function endOf({ type: _, ending, ...end }: Input<"attempt.end">): Fact {
   if (ending.kind === "finished") return { type: "attempt.finished", ...end, result: ending.result };
+  if (ending.kind === "reported") return { type: "attempt.reported", ...end, report: ending.report };
   if (ending.kind === "failed") return { type: "attempt.failed", ...end, problem: ending.problem };
   return { type: "attempt.aborted", ...end };
 }
@@ -58,6 +67,7 @@ function waiting(target: Target): Attempt[] {
 export function cancelUnwanted(target: Target): Fact[] {
   return liveAttempts(target).flatMap(({ id: attempt, task: id, cancelled }): Fact[] => {
     const task = taskOf(target, id);
+    if (task.followUp?.probe) return [];
     const unwanted = ["skipped", "human", "hand-off"].includes(standingOf(target, task).is) || isOnBranch(target, task);
     return unwanted && !cancelled ? [{ type: "attempt.cancelled", attempt }] : [];
   });

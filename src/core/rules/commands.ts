@@ -1,10 +1,13 @@
 import type { CommandSeen, Reply } from "../command.ts";
+import { openInquiry } from "../inquiry/inquiry.ts";
 import { latestAttempt, tasksOf } from "../lookup.ts";
 import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 import { answerBySteer, approve } from "./answers.ts";
+import { inquire } from "./inquiries.ts";
+import { endInquiry } from "./probes.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 
 export const commandRules = {
@@ -30,7 +33,10 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
   if (command.name === "help") return [answer(id, { kind: "help" })];
   if (where === "another pull request") return { code: "not_our_pull_request" };
   if (command.name === "status") return [answer(id, { kind: "status" })];
-  if (target.run.status === "merged") return { code: "already_merged" };
+  if (command.name === "investigate") return inquire(target, seen, command.name, command.text);
+  const reachesInquiry = openInquiry(target) && ["steer", "abort"].includes(command.name);
+  if (target.run.status === "merged" && !reachesInquiry) return { code: "already_merged" };
+  if (command.name === "plan") return inquire(target, seen, command.name, command.text);
   if (command.name === "steer") return steer(seen, command.text);
   if (command.name === "approve") return approve(target, seen, command.text);
 
@@ -56,12 +62,15 @@ function recallCandidates(target: Target): Fact[] {
   });
 }
 
-function abort({ run, request }: Target, { id, at, author }: CommandSeen): Step[] {
-  if (run.status === "running" && at < run.askedAt) return [];
+function abort(target: Target, { id, at, author }: CommandSeen): Step[] {
+  const { run, request } = target;
+  const inquiry = openInquiry(target);
+  const ended = inquiry && inquiry.comment < id ? endInquiry({ code: "inquiry_aborted" }) : [];
+  if (run.status === "running" && at < run.askedAt) return ended;
   // It is recorded even if nothing runs, since a trigger from before it may still be on its way.
-  const requested: Fact = { type: "abort.requested", comment: id, askedAt: at, by: author };
-  if (run.status === "running") return [requested, { type: "run.stopped", problem: { code: "aborted" } }];
-  return request ? [requested] : [requested, refuse(id, { code: "nothing_runs" })];
+  const facts: Fact[] = [{ type: "abort.requested", comment: id, askedAt: at, by: author }, ...ended];
+  if (run.status === "running") return [...facts, { type: "run.stopped", problem: { code: "aborted" } }];
+  return request || ended.length > 0 ? facts : [...facts, refuse(id, { code: "nothing_runs" })];
 }
 
 function answer(comment: number, reply: Reply): Fact {

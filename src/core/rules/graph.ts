@@ -1,3 +1,4 @@
+import { refTo } from "../blockers.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { graphOf } from "../graph.ts";
 import { hasLabel, sameName } from "../labels.ts";
@@ -43,6 +44,10 @@ function outlineOf({ settings }: Target, seen: IssueSeen | SubIssueSeen): Outlin
   };
 }
 
+export function followStrays(target: Target, { strays = [] }: Snapshot): Fact[] {
+  return fingerprint(strays) === fingerprint(target.strays) ? [] : [{ type: "strays.read", strays }];
+}
+
 export function addTasks(target: Target): Fact[] {
   return [...graphOf(target).keys()]
     .filter((issue) => !target.tasks[issue])
@@ -56,9 +61,10 @@ export function claimTasks(target: Target, by: string): Fact[] {
     .map(({ id }) => ({ type: "task.claimed", task: id, by }));
 }
 
-/** To ask for a run is to answer the question about each blocker that was closed as not planned. */
+/** To ask for a run is to answer the question about each blocker that was closed as not planned, and each stray. */
 export function waiveBlockers(asked: Target): Fact[] {
-  return unplannedBlockers(asked).map((blocker) => ({ type: "blocker.waived", blocker }));
+  const strays = asked.strays.map(refTo).filter((ref) => !asked.waived.includes(ref));
+  return [...unplannedBlockers(asked), ...strays].map((blocker) => ({ type: "blocker.waived", blocker }));
 }
 
 /** What was completed elsewhere is on the base, so the tasks that waited for it need the base merged in. */

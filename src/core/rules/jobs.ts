@@ -1,9 +1,12 @@
+import { endingName } from "../audit-due.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Input } from "../input.ts";
+import { supervisionOf } from "../inquiry/supervision.ts";
 import { candidates } from "../landing.ts";
 import type { Target } from "../state.ts";
 import { outdated } from "../view.ts";
 import { failHook } from "./hooks.ts";
+import { endInquiry } from "./probes.ts";
 import type { Ruling } from "./rule.ts";
 
 /** A job that cannot succeed stops being due, and people hear why. It goes on where it was when a writer asks. */
@@ -15,6 +18,10 @@ export function failJob(target: Target, { job, problem }: Input<"job.fail">, now
     }
     case "hook":
       return failHook(target, problem);
+    case "supervise":
+      return supervisionOf(target) ? endInquiry(problem) : "superseded";
+    case "audit":
+      return [{ type: "audit.ended", ending: endingName(target), outcome: "failed" }];
     case "timer":
       return [];
     case "publish": {

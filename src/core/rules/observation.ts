@@ -1,12 +1,15 @@
 import { fingerprint } from "../fingerprint.ts";
+import { openInquiry } from "../inquiry/inquiry.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
 import { hearReplies, returnSecrets } from "./answers.ts";
 import { readFeedback } from "./feedback.ts";
 import { answerGate } from "./follow-ups.ts";
-import { addTasks, claimTasks, fetchCompletedWork, followGraph, waiveBlockers } from "./graph.ts";
+import { addTasks, claimTasks, fetchCompletedWork, followGraph, followStrays, waiveBlockers } from "./graph.ts";
+import { followInquiry } from "./inquiries.ts";
 import { followDoneSet, moveBranch } from "./landing.ts";
+import { endInquiry } from "./probes.ts";
 import { answerRequest } from "./requests.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
@@ -22,11 +25,12 @@ export const observationRules = {
       (target) => stop(target, snapshot),
       (target) => (branch ? moveBranch(target, branch) : []),
       followDoneSet,
+      (target) => followInquiry(target, snapshot),
       (target) => answerRequest(target, snapshot),
       (target) => start(target, snapshot, watchingSince),
       (target) => markSeen(target, snapshot),
       (target) => findSurfaces(target, snapshot),
-      whileRunning((target) => followSettings(target, snapshot)),
+      (target) => (target.run.status === "running" || openInquiry(target) ? followSettings(target, snapshot) : []),
       whileRunning((target) => followBase(target, snapshot)),
       whileRunning(() =>
         snapshot.oversized ? [{ type: "run.stopped", problem: { code: "too_many_sub_issues" } }] : [],
@@ -34,6 +38,7 @@ export const observationRules = {
       whileRunning((target) => followGraph(target, snapshot)),
       ...[snapshot.issue, ...snapshot.subIssues].map((seen) => whileRunning((target) => readIssue(target, seen))),
       whileRunning((target) => readFeedback(target, snapshot)),
+      whileRunning((target) => followStrays(target, snapshot)),
       whileRunning(hearReplies),
       whileRunning(addTasks),
       followDoneSet,
@@ -44,6 +49,7 @@ export const observationRules = {
 
   "issue.lose": () => [
     (target) => answerRequest(target, undefined),
+    (target) => (openInquiry(target) ? endInquiry({ code: "issue_gone" }) : []),
     whileRunning(() => [{ type: "run.stopped", problem: { code: "issue_gone" } }]),
   ],
 } satisfies Partial<Rules>;

@@ -2,28 +2,33 @@ import { limits } from "../limits.ts";
 import { taskOf } from "../lookup.ts";
 import { explain, type Problem, type ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import { questionOf } from "../result.ts";
+import { type DeliveryResult, questionOf } from "../result.ts";
 import type { Attempt, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 
 /** What an attempt's end means for its task. With no fact, the task is pending and gets another pass. */
 export function judge(target: Target, attempt: Attempt): Fact[] {
-  const { task, ending, change } = attempt;
-  const { issue, followUp, realigned, parks } = taskOf(target, task);
-  function hold(problem: Problem): Fact[] {
-    return [{ type: "task.held", task, problem }];
-  }
+  const { task, ending } = attempt;
+  const { followUp, parks } = taskOf(target, task);
+  const failure = ending?.kind === "failed" ? ending.problem : undefined;
+  if (failure?.until && parks < limits.parksPerTask) return [{ type: "task.parked", task, problem: failure }];
+  // An inquiry makes do with the evidence that it gets.
+  if (followUp?.probe) return [{ type: "task.completed", task }];
+  if (failure) return [{ type: "task.held", task, problem: failure }];
+  return ending?.kind === "finished" ? weigh(target, attempt, ending.result) : [];
+}
 
-  if (ending?.kind === "failed") {
-    const { problem } = ending;
-    return problem.until && parks < limits.parksPerTask ? [{ type: "task.parked", task, problem }] : hold(problem);
-  }
+function weigh(target: Target, attempt: Attempt, result: DeliveryResult): Fact[] {
+  const { task, change } = attempt;
+  const { issue, followUp, realigned } = taskOf(target, task);
+  const hold = (problem: Problem): Fact[] => [{ type: "task.held", task, problem }];
   // A merge that git made alone has no ears.
   const wasGit = followUp?.merges && !attempt.after;
-  if (ending?.kind !== "finished" || (!wasGit && unheard(target, attempt).length > 0)) return [];
+  if (!wasGit && unheard(target, attempt).length > 0) return [];
 
-  const { outcome, summary, handoff, completion, alignment } = ending.result;
-  if (outcome === "blocked") return hold({ code: "agent_blocked", detail: questionOf(ending.result) });
+  const { outcome, summary, handoff, completion, alignment, tooLarge } = result;
+  if (tooLarge && outcome !== "approved" && !followUp) return hold({ code: "task_too_large", detail: summary });
+  if (outcome === "blocked") return hold({ code: "agent_blocked", detail: questionOf(result) });
   if (wasGit && outcome === "changes_requested") {
     return [{ type: "task.returned", task, problem: { code: "merge_unresolved" } }];
   }
@@ -46,8 +51,8 @@ export function judge(target: Target, attempt: Attempt): Fact[] {
   return followUp ? [{ type: "task.completed", task }] : hold({ code: "no_change", detail: summary });
 }
 
-/** What people did is no sign that the next task will fail. */
-const ownCauses: ProblemCode[] = ["commit_removed"];
+/** What people did, and the size of one task, are no sign that the next task will fail. */
+const ownCauses: ProblemCode[] = ["commit_removed", "task_too_large"];
 
 /** Two tasks in a row that stop for one reason will be followed by a third, so no more are paid for. */
 export function breakCircuit({ run, block, stopsInARow: [first, second] }: Target): Fact[] {

@@ -1,3 +1,4 @@
+import { hasPlan, isPlanning } from "../inquiry/plan.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -22,13 +23,13 @@ export function answerRequest(target: Target, snapshot: Snapshot | undefined): F
   const { request, run } = target;
   if (!request) return [];
   if (!snapshot || run.status === "merged") return [refuse(request, snapshot ? "already_merged" : "issue_gone")];
+  if (isPlanning(target)) return [refuse(request, "inquiry_busy")];
   const operator = operatorOf(snapshot, askerOf(target));
   if (!operator) return [refuse(request, obstacleToRun(snapshot) ?? "needs_operator")];
-  return [
-    request.via === "batch"
-      ? answerBatch(request, snapshot)
-      : { type: "run.started", operator, askedAt: request.askedAt, unassigned: snapshot.issue.assignees.length === 0 },
-  ];
+  if (request.via === "batch") return [answerBatch(request, snapshot)];
+  const unassigned = snapshot.issue.assignees.length === 0;
+  const planned = hasPlan(target) && obstacleToRun(snapshot) !== undefined;
+  return [{ type: "run.started", operator, askedAt: request.askedAt, unassigned, planned }];
 }
 
 /** The admin has not read these issues. So a batch only honours a writer's trigger, however old, and approves no text. */

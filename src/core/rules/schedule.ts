@@ -1,4 +1,5 @@
 import { attemptId } from "../attempt-id.ts";
+import { probeOf } from "../inquiry/inquiry.ts";
 import { limits } from "../limits.ts";
 import { latestAttempt, liveAttempts, resultOf, tasksOf } from "../lookup.ts";
 import { explain } from "../problem.ts";
@@ -21,15 +22,20 @@ export function holdSpentTasks(target: Target): Fact[] {
 
 export function queueAttempts(target: Target): Fact[] {
   const { run, settings } = target;
-  const room = Math.max(0, settings.limits.tasksAtOnce - liveAttempts(target).length);
+  const live = liveAttempts(target).filter((attempt) => !probeOf(target, attempt));
+  const room = Math.max(0, settings.limits.tasksAtOnce - live.length);
   const tasks = takeTurns(target, startable(target)).slice(0, room);
   if (run.status !== "running" || tasks.length === 0) return [];
 
   const left = allowance(target, run) - run.attemptsMade;
   if (left <= 0) return [{ type: "run.blocked", problem: { code: "attempts_spent" } }];
+  return queue(target, tasks.slice(0, left));
+}
+
+export function queue(target: Target, tasks: Task[]): Fact[] {
   const made = Object.keys(target.attempts).length;
-  const route = routeOf(agent, settings.workerLabels);
-  return tasks.slice(0, left).map(({ id: task }, index) => {
+  const route = routeOf(agent, target.settings.workerLabels);
+  return tasks.map(({ id: task }, index) => {
     return { type: "attempt.queued", task, attempt: attemptId(target, made + index + 1, agent), agent, route };
   });
 }

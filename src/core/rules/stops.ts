@@ -1,9 +1,9 @@
 import { hasLabel } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Person, PullRequestSeen, Snapshot } from "../snapshot.ts";
+import type { PullRequestSeen, Snapshot } from "../snapshot.ts";
 import type { Running, Target, Watermark } from "../state.ts";
-import { askerOf, holderOf, intakeOf, newEvents } from "./trigger.ts";
+import { type Asker, askerOf, holderOf, intakeOf, newEvents } from "./trigger.ts";
 
 /** What people did on GitHub that stops or ends a run. */
 export function stop(target: Target, snapshot: Snapshot): Fact[] {
@@ -30,12 +30,12 @@ export function endingOf({ pullRequest }: Target, seen: PullRequestSeen[]): Pull
   );
 }
 
-function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Person | undefined): ProblemCode | undefined {
+function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Asker | undefined): ProblemCode | undefined {
   const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
   if (issue.state !== "open") return "issue_closed";
   if (issue.hasParent) return "issue_adopted";
-  if (!hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "label_removed";
+  if (!asker?.planned && !hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "label_removed";
   if (holderOf(snapshot, asker)?.id !== operator.id) return "operator_changed";
   return undefined;
 }

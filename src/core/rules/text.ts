@@ -1,19 +1,28 @@
 import { fingerprint } from "../fingerprint.ts";
 import { unread } from "../folds/issues.ts";
+import { planOf } from "../inquiry/plan.ts";
 import type { Fact } from "../receipt.ts";
 import type { IssueSeen, SubIssueSeen } from "../snapshot.ts";
 import type { Issue, Target } from "../state.ts";
 
 /** The only way that text from GitHub enters the state, and so the only way that it can reach a prompt. */
-export function readIssue({ run, issues }: Target, seen: IssueSeen | SubIssueSeen): Fact[] {
+export function readIssue(target: Target, seen: IssueSeen | SubIssueSeen): Fact[] {
+  const { run, issues } = target;
   if (run.status !== "running") return [];
   const known = issues[seen.number] ?? unread;
   // Whoever can attach an issue to one that is not approved must not get it approved that way.
   if ("parent" in seen && !issues[seen.parent]?.text) return [];
-  return [...readText(known, seen, run.askedAt), ...readComments(known, seen)];
+  // GitHub's whole seconds cannot tell whether a plan came before the asking. The receipts can.
+  const planned = (planOf(target, seen.number)?.endedAt ?? Infinity) <= run.startedAt;
+  return [...readText(known, seen, run.askedAt, planned), ...readComments(known, seen)];
 }
 
-function readText({ text: approved, dispute }: Issue, seen: IssueSeen | SubIssueSeen, askedAt: number): Fact[] {
+function readText(
+  { text: approved, dispute }: Issue,
+  seen: IssueSeen | SubIssueSeen,
+  askedAt: number,
+  planned: boolean,
+): Fact[] {
   const { number: issue, title, body, blockers, edits } = seen;
   const approval: Fact = { type: "issue.approved", issue, text: { title, body, blockers } };
   if (title === approved?.title && body === approved.body) return dispute ? [approval] : [];
@@ -23,7 +32,7 @@ function readText({ text: approved, dispute }: Issue, seen: IssueSeen | SubIssue
   const seenBefore = dispute?.fingerprint === print;
   const answered = seenBefore && dispute.answered;
   const until = Math.max(answered ? askedAt : askedAt - 1, attachedByWriter(seen) - 1);
-  const admitted = answered || approved !== undefined || wasAdmitted(seen, askedAt);
+  const admitted = planned || answered || approved !== undefined || wasAdmitted(seen, askedAt);
   const later = edits.filter(({ at }) => at > until);
   // GitHub may show who attached an issue only after it shows the issue, so this also ends a dispute.
   if (admitted && !approved && later.length === 0) return [approval];

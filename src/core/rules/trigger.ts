@@ -1,3 +1,4 @@
+import { hasPlan } from "../inquiry/plan.ts";
 import { hasLabel, sameName } from "../labels.ts";
 import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
@@ -18,34 +19,39 @@ export function intakeOf({ settings, lastValid }: Snapshot): Intake {
   return "settings" in settings ? settings.settings : (lastValid ?? defaultSettings);
 }
 
+/** After a plan, asking is enough: it stands in for the label and for the assignment. */
+export type Asker = Person & { planned: boolean };
+
 /** The writer whose `/factory run` stands in for the labelling of an unassigned issue. */
-export function askerOf({ run, request }: Target): Person | undefined {
-  if (run.status === "running" && run.unassigned) return run.operator;
-  return request?.via === "comment" ? request.by : undefined;
+export function askerOf(target: Target): Asker | undefined {
+  const { run, request } = target;
+  if (run.status === "running" && (run.unassigned || run.planned)) return { ...run.operator, planned: run.planned };
+  return request?.via === "comment" ? { ...request.by, planned: hasPlan(target) } : undefined;
 }
 
 /** Whose the issue is: its sole assignee's, or with none its labeller's or else its asker's, if the settings allow. */
-export function holderOf(snapshot: Snapshot, asker?: Person): (Person & { writer: boolean }) | undefined {
+export function holderOf(snapshot: Snapshot, asker?: Asker): (Person & { writer: boolean }) | undefined {
   const { assignees, events } = snapshot.issue;
   const { labels, implementUnassigned } = intakeOf(snapshot);
   if (assignees.length === 1) return assignees[0];
+  if (assignees.length === 0 && asker?.planned) return { ...asker, writer: true };
   if (assignees.length > 1 || !implementUnassigned) return undefined;
   const labelling = events.findLast(({ kind, subject }) => kind === "labelled" && sameName(subject, labels.agent));
   if (asker && !labelling?.byWriter) return { ...asker, writer: true };
   return labelling?.actor && { ...labelling.actor, writer: labelling.byWriter };
 }
 
-export function obstacleToRun(snapshot: Snapshot, asker?: Person): ProblemCode | undefined {
+export function obstacleToRun(snapshot: Snapshot, asker?: Asker): ProblemCode | undefined {
   const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
   if (issue.state !== "open") return "needs_open_issue";
   if (issue.hasParent) return "issue_adopted";
-  if (!hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "needs_label";
+  if (!asker?.planned && !hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "needs_label";
   return holderOf(snapshot, asker)?.writer ? undefined : "needs_operator";
 }
 
 /** Whom a run would be for, if the issue is in a state to have one. */
-export function operatorOf(snapshot: Snapshot, asker?: Person): Person | undefined {
+export function operatorOf(snapshot: Snapshot, asker?: Asker): Person | undefined {
   const holder = holderOf(snapshot, asker);
   return holder && !obstacleToRun(snapshot, asker) ? { id: holder.id, login: holder.login } : undefined;
 }

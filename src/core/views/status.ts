@@ -1,4 +1,5 @@
 import { fingerprint } from "../fingerprint.ts";
+import { isOver, openInquiry, probesOf } from "../inquiry/inquiry.ts";
 import { proofOfHead } from "../landing.ts";
 import { latestAttempt, liveAttempts, tasksOf, usageOf } from "../lookup.ts";
 import { explain } from "../problem.ts";
@@ -27,6 +28,7 @@ export function statusWording(target: Target): Wording {
     done: done.filter(({ followUp }) => !followUp).length,
     total: [...done, ...open].filter(({ followUp }) => !followUp).length,
     tokens: input + output,
+    inquiry: inquiryProgress(target),
   };
   return { template: "status", values: { ...newsOf(target), ...progress } };
 }
@@ -52,6 +54,13 @@ function newsOf(target: Target): object {
       delivered: wasDelivered(target, steer),
     })),
   };
+}
+
+function inquiryProgress(target: Target): object | null {
+  const inquiry = openInquiry(target);
+  if (!inquiry) return null;
+  const probes = probesOf(target, inquiry);
+  return { kind: inquiry.kind, by: inquiry.by, done: probes.filter(isOver).length, total: probes.length };
 }
 
 function progressOf(target: Target, task: Task): object {
