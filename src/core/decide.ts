@@ -5,7 +5,7 @@ import { resumeParked } from "./rules/answers.ts";
 import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
 import { auditRules } from "./rules/audits.ts";
 import { commandRules } from "./rules/commands.ts";
-import { followUpOnFeedback } from "./rules/feedback.ts";
+import { followUpOnFeedback, withdrawMoot } from "./rules/feedback.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
 import { advanceHooks, collectOutputs, fireHooks, hookRules, withdrawOutdated } from "./rules/hooks.ts";
 import { replan } from "./rules/inquiries.ts";
@@ -48,6 +48,7 @@ function consequences(before: Target | undefined): Step[] {
     tendQueue,
     resumeParked,
     queueProbes,
+    withdrawMoot,
     mergeMendedBase,
     followUpOnFeedback,
     withdrawOutdated,

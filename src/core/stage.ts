@@ -1,4 +1,5 @@
 import { gateOf, subIssuesElsewhere } from "./gate.ts";
+import { isPlanning } from "./inquiry/plan.ts";
 import { publishIsDue } from "./landing.ts";
 import { tasksOf } from "./lookup.ts";
 import type { Problem } from "./problem.ts";
@@ -52,6 +53,8 @@ function heldTasks(target: Target): Trouble[] {
     const standing = standingOf(target, task);
     if (standing.is !== "held") return [];
     const { at, problem } = standing;
+    // Factory is seeing to that itself.
+    if (problem.code === "task_too_large" && isPlanning(target)) return [];
     return [task.problem ? { subject: task.id, at, problem, task } : { subject: `${at}`, at, problem }];
   });
   return [...new Map(all.map((trouble) => [`${trouble.subject} ${trouble.problem.code}`, trouble])).values()];

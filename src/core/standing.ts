@@ -25,7 +25,8 @@ const standings: (target: Target) => ReadonlyMap<string, Standing> = remember(
   (target) => {
     const tasks = tasksOf(target);
     const obstacles = obstaclesOf(target);
-    const next = tasks.find(({ followUp, phase, problem }) => followUp && phase !== "done" && !problem);
+    const open = tasks.filter(({ followUp, phase, problem }) => followUp && phase !== "done" && !problem);
+    const next = open.find(({ phase }) => phase !== "pending") ?? open[0];
     return new Map(tasks.map((task) => [task.id, weigh(target, task, obstacles.get(task.issue), next)]));
   },
 );

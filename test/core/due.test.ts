@@ -9,7 +9,7 @@ test.each([
   ["a live attempt", running, ["attempt"]],
   ["a cancelled attempt, whose diff is still to be kept", () => running().sees(close), ["attempt"]],
   ["a candidate", landing, ["publish"]],
-  ["a candidate of a stopped run", () => landing().sees(close), []],
+  ["a candidate of a stopped run", () => landing().sees(close), ["audit"]],
   ["a delivered target", delivered, []],
 ])("what is due for %s, once GitHub shows it", (_, given, jobs) => {
   const story = given();

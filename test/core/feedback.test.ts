@@ -149,3 +149,15 @@ test("a standalone pull request's body keeps its summary first, and tells of eac
 test("a base that moves without a conflict costs nothing", () => {
   expect(ready().sees(repositoryHas({ base: { branch: "main", head: "b1" } })).working).toEqual([]);
 });
+
+test("a repair that waits for an answer is withdrawn when a person pushes the fix", () => {
+  const story = ciFails(ready());
+  story.answers(story.working[0] ?? "", finished("blocked"), 0);
+  expect(stageOf(story.personPushes(7).checks("by-hand", "passed").target)).toBe("ready");
+});
+
+test("a follow-up that is answered waits for the one at work", () => {
+  const story = ready().sees(requestsChanges(1));
+  story.answers("review-1", finished("blocked"), 0).sees(requestsChanges(2));
+  expect(story.hears("steer").working).toEqual(["review-2"]);
+});

@@ -35,6 +35,19 @@ export function followUpOnFeedback(target: Target): Fact[] {
   return repairCi(target);
 }
 
+/** A repair or a merge that waits for a writer is moot once a person has seen to it. */
+export function withdrawMoot(target: Target): Fact[] {
+  const { branch, base } = target;
+  return tasksOf(target)
+    .filter(({ phase, problem }) => phase === "pending" && problem)
+    .filter(({ id, followUp }) =>
+      followUp?.merges
+        ? [followUp.merges, base?.head].includes(branch.fork)
+        : followUp?.kind === "ci" && id !== repairId(target),
+    )
+    .map(({ id }) => ({ type: "task.withdrawn", task: id }));
+}
+
 function takeUpReviews(target: Target, pullRequest: number): Fact[] {
   const reviews = untaken(target, target.reviews);
   const steers = target.steers.filter((steer) => isStranded(target, steer));

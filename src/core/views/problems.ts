@@ -12,7 +12,10 @@ export function problemComments(target: Target): Surface[] {
   const { run, place, shown } = target;
   if (run.status === "stopped") return [];
 
-  const open = (run.status === "running" ? troubles(target) : []).map(
+  // A plan's own comment says that it waits.
+  const told =
+    run.status === "running" ? troubles(target).filter(({ problem }) => problem.code !== "plan_awaits_run") : [];
+  const open = told.map(
     ({ subject, at, problem, task }): Surface => ({
       kind: "comment",
       key: `problem:${subject}:${problem.code}:${target.runs}${task?.attempt ? `.${task.attempt}` : ""}`,
