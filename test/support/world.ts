@@ -87,7 +87,7 @@ async function createWorld(teardown: Teardown) {
 
     processes,
     /** Resolves once an agent runs this command. */
-    runs: (command: string) => vi.waitUntil(() => processes(command).length > 0, { timeout: 30_000, interval: 20 }),
+    runs: (command: string) => vi.waitUntil(() => processes(command).length > 0, { timeout: 30_000, interval: 100 }),
 
     async sweep() {
       await queues.add({ kind: "discovery" });
