@@ -1,7 +1,9 @@
+import { probeOf } from "../src/core/inquiry/inquiry.ts";
 import { liveAttempts, taskOf } from "../src/core/lookup.ts";
 import { routesOfWorker } from "../src/core/route.ts";
 import type { Attempt, Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
+import { keepReport } from "../src/steps/keep-report.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
 import { mergeBase } from "../src/steps/merge-base.ts";
 import { runAgent } from "../src/steps/run-agent.ts";
@@ -23,7 +25,9 @@ export function attemptJob(services: Services): Handler<"attempt"> {
       const merges = taskOf(target, attempt.task).followUp?.merges;
       if (merges && !attempt.after) return mergeBase(services, target, attempt, merges);
       const ending = await stored(id, "ending.json", () => runAgent(services, target, attempt, signal));
-      return keepWork(services, (await ledger.read(target.id)) ?? target, id, ending);
+      const now = (await ledger.read(target.id)) ?? target;
+      const probe = probeOf(target, attempt);
+      return probe ? keepReport(services, now, { attempt: id, probe }, ending) : keepWork(services, now, id, ending);
     });
     await ledger.apply(target.id, { type: "attempt.end", attempt: id, ...outcome, usage: await grants.used(id) });
     if (!outcome.keptUntil) await (await computers.open(id))?.release();
@@ -39,9 +43,8 @@ export function attemptJob(services: Services): Handler<"attempt"> {
       if (!target || !attempt) return giveUpSlot(services, job);
       // Clearing up after a stop makes no computer, so it waits for none.
       if (attempt.cancelled) return carryOut(target, attempt, signal).finally(() => giveUpSlot(services, job));
-      await inSlot(services, { job, place: target.place, rank: attempt.queuedAt }, () =>
-        carryOut(target, attempt, signal),
-      );
+      const wish = { job, place: target.place, rank: attempt.queuedAt, delivers: !probeOf(target, attempt) };
+      await inSlot(services, wish, () => carryOut(target, attempt, signal));
     },
   };
 }

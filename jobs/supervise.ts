@@ -1,7 +1,62 @@
+import { ask } from "../src/agents/ask.ts";
+import { questionFor } from "../src/agents/supervisor.ts";
+import { lacksModelKey } from "../src/config/config.ts";
+import { chooseSupervisor } from "../src/config/model.ts";
+import type { Input } from "../src/core/input.ts";
+import { type Supervision, supervisionOf } from "../src/core/inquiry/supervision.ts";
+import { Fault } from "../src/core/problem.ts";
+import type { Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
+import { grantOf } from "../src/steps/grant.ts";
 import type { Services } from "../src/steps/services.ts";
+import { once } from "../src/steps/shelf.ts";
+import { leaseMs } from "../src/steps/slot.ts";
+import { untilStopped } from "../src/steps/until-stopped.ts";
 
-/** Puts one question to the supervisor. */
-export function superviseJob(_services: Services): Handler<"supervise"> {
-  return { kind: "supervise", concurrency: 5, async run(): Promise<void> {} };
+type Answer = Input<"supervisor.answer">;
+
+/** Puts one question to the supervisor. It stores the answer, then writes the receipt, so none is paid for twice. */
+export function superviseJob(services: Services): Handler<"supervise"> {
+  const { ledger, artifacts, grants, config, secrets, gateway } = services;
+
+  async function consult(target: Target, supervision: Supervision, id: string, signal: AbortSignal): Promise<Answer> {
+    if (lacksModelKey(config)) throw new Fault("model_key_missing");
+    const { place, settings } = target;
+    const question = questionFor(supervision, { repository: place.repository, connections: [] });
+    await artifacts.save(id, "prompt.md", question.prompt);
+
+    const token = await grants.issue(
+      { ...grantOf(config, target, id), ...chooseSupervisor(config, settings) },
+      leaseMs,
+    );
+    const text = await ask(question, { gateway, token, thread: id, signal }).finally(() => grants.revoke(id));
+    const { inquiry, ask: count, basis } = supervision;
+    const usage = await grants.used(id);
+    return { type: "supervisor.answer", inquiry, ask: count, basis, text: secrets.redact(text), usage };
+  }
+
+  return {
+    kind: "supervise",
+    concurrency: 5,
+    async run(job, letGo): Promise<void> {
+      const target = await ledger.read(job.target);
+      const supervision = target && supervisionOf(target);
+      if (!target || !supervision) return;
+
+      const id = nameOf(target, supervision);
+      const answer = await untilStopped(
+        services,
+        target.id,
+        letGo,
+        (signal) => once(artifacts, id, "answer.json", () => consult(target, supervision, id, signal)),
+        (now) => supervisionOf(now)?.inquiry === supervision.inquiry,
+      );
+      if (answer) await ledger.apply(target.id, answer);
+    },
+  };
+}
+
+/** Names the question's grant and its folder of artifacts. As in an attempt's id, the stream's birth is part of it. */
+function nameOf({ id, foundAt }: Target, { inquiry, ask: count }: Supervision): string {
+  return `${id}-${foundAt.toString(36)}-supervisor-${inquiry}-${count}`;
 }

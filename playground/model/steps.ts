@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import type { Decision, Step as Task } from "../../src/core/inquiry/decision.ts";
+import type { Report } from "../../src/core/inquiry/report.ts";
 import type { DeliveryResult } from "../../src/core/result.ts";
 
 /** What the scripted model does with one request. A pause holds back the reply that follows it. */
@@ -40,6 +42,40 @@ export function answer(overrides: Partial<DeliveryResult>): Step {
     ...overrides,
   };
   return say(JSON.stringify(result));
+}
+
+const assessments: Record<Decision["action"], Decision["assessment"]> = {
+  continue: "on_track",
+  apply_plan: "needs_more_evidence",
+  synthesize: "sufficient",
+  block: "blocked",
+};
+
+/** The supervisor's answer. A task's id is its title, unless it has one. */
+export function decide(
+  action: Decision["action"],
+  tasks: Array<Partial<Task> & { title: string }> = [],
+  overrides: Partial<Decision> = {},
+): Step {
+  const plain = { dependsOn: [], human: false, broad: false, connections: [], source: true };
+  const decision: Decision = {
+    assessment: assessments[action],
+    confidence: 0.9,
+    rationale: "It follows from the evidence.",
+    action,
+    tasks: tasks.map((task) => ({ id: task.title, body: `${task.title}.`, ...plain, ...task })),
+    ...overrides,
+  };
+  return say(JSON.stringify(decision));
+}
+
+/** Ends a task of a plan or an investigation. */
+export function report(
+  summary: string,
+  findings: Report["findings"] = [],
+  status: Report["status"] = "answered",
+): Step {
+  return say(JSON.stringify({ status, summary, findings }));
 }
 
 /** Ends the turn with these words, whatever the result schema asks for. */

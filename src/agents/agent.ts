@@ -16,6 +16,8 @@ export interface Brief {
   resultSchema: Record<string, unknown>;
   model: string;
   effort: string;
+  /** Whether the model may search the web. The token must allow it too. */
+  webSearch?: boolean;
   /** The attempt's gateway token. */
   token: string;
   /** `owner/name`, which `gh api` puts in place of `{owner}/{repo}`. */

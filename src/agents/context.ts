@@ -10,7 +10,7 @@ import { withoutHidden } from "../text/hidden.ts";
 import { withoutInvisible } from "../text/invisible.ts";
 import { render } from "../text/render.ts";
 
-interface IssueRead {
+export interface IssueRead {
   number: number;
   title: string;
   body: string;
@@ -50,7 +50,10 @@ function foundationsOf(target: Target, issue: number): Ref[] {
 
 /** An issue as a writer approved it and as its readers see it. */
 export function textOf({ issues }: Target, number: number): IssueRead {
-  const { text, comments = [] } = issues[number] ?? {};
+  return asRead(number, issues[number]?.text, issues[number]?.comments);
+}
+
+export function asRead(number: number, text?: { title: string; body: string }, comments: Comment[] = []): IssueRead {
   return {
     number,
     title: withoutInvisible(text?.title ?? ""),

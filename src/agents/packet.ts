@@ -1,21 +1,16 @@
-import { z } from "zod";
 import { places } from "../computers/computer.ts";
 import { branchOf } from "../core/address.ts";
+import { probeOf } from "../core/inquiry/inquiry.ts";
 import { attemptOf, resultOf, taskOf } from "../core/lookup.ts";
 import type { Recipe } from "../core/recipe.ts";
-import { DeliveryResult } from "../core/result.ts";
 import type { Attempt, Steer, Target } from "../core/state.ts";
 import { steersFor } from "../core/steers.ts";
 import { lineageOf } from "../core/tree.ts";
 import { withoutHidden } from "../text/hidden.ts";
 import { render } from "../text/render.ts";
+import { deliveryForm, type Form, probeForm } from "./answer.ts";
 import { contextOf, textOf } from "./context.ts";
-
-/** The file in `prompts/`. Its version is recorded with each attempt, so a change of meaning gets a new one. */
-export const promptName = "deliver-v1";
-
-/** Strict structured output allows no optional field. */
-export const resultSchema: Record<string, unknown> = z.toJSONSchema(DeliveryResult.required());
+import { inquiryOf, probeContextOf, subjectOf } from "./inquiry-context.ts";
 
 export const earlierPatchPath = `${places.packet}/earlier.patch`;
 
@@ -39,19 +34,24 @@ export interface Packet {
   images: string[];
 }
 
+export function formOf(target: Target, attempt: Attempt): Form {
+  return probeOf(target, attempt) ? probeForm : deliveryForm;
+}
+
 export function buildPacket(target: Target, attempt: Attempt, footing: Footing, provisions: Provisions = {}): Packet {
   const { recipe = { setup: [], checks: [] }, setupLog = null, attachments = [], supplies = [] } = provisions;
   const images = attachments.flatMap(({ url, picture }, index) =>
     picture ? [{ url, path: `${places.packet}/images/${index + 1}.${picture.extension}`, bytes: picture.bytes }] : [],
   );
   const earlier = attempt.after ? attemptOf(target, attempt.after) : undefined;
+  const [task, probe, form] = [taskOf(target, attempt.task), probeOf(target, attempt), formOf(target, attempt)];
   const prompt = render({
-    template: promptName,
+    template: form.prompt,
     values: {
       repository: target.place.repository,
       branch: branchOf(target.place.number),
       packet: places.packet,
-      ...contextOf(target, taskOf(target, attempt.task)),
+      ...(probe ? probeContextOf(target, task, probe) : contextOf(target, task)),
       steers: steersFor(target, attempt).map(visibleSteer),
       guidance: guidanceFor(target, attempt),
       sections: supplies.flatMap(({ guidance }) => guidance || []),
@@ -70,7 +70,7 @@ export function buildPacket(target: Target, attempt: Attempt, footing: Footing, 
     files: {
       ...Object.assign({}, ...supplies.map(({ files }) => files)),
       [`${places.packet}/prompt.md`]: prompt,
-      [`${places.packet}/result.schema.json`]: JSON.stringify(resultSchema, null, 2),
+      [`${places.packet}/result.schema.json`]: JSON.stringify(form.schema, null, 2),
       ...Object.fromEntries(images.map(({ path, bytes }) => [path, bytes])),
     },
     images: images.map(({ path }) => path),
@@ -83,18 +83,23 @@ export function visibleSteer(steer: Steer): Steer {
 
 /** The prompt's issues, comments and steers, the task's own first. Each has its REST path under the repository's. */
 export function sourcesOf(target: Target, attempt: Attempt): { path: string; text: string }[] {
-  const [own = [], ...parents] = lineageOf(target, taskOf(target, attempt.task).issue).map((number) => {
-    const { body, comments } = textOf(target, number);
+  const probe = probeOf(target, attempt);
+  const inquiry = probe && inquiryOf(target, probe);
+  const issues = inquiry
+    ? [subjectOf(inquiry)]
+    : lineageOf(target, taskOf(target, attempt.task).issue).map((number) => textOf(target, number));
+  const [own = [], ...parents] = issues.map(({ number, body, comments }) => {
     const written = comments.map(({ id, body: text }) => ({ path: `/issues/comments/${id}`, text }));
     return [{ path: `/issues/${number}`, text: body }, ...written];
   });
-  const steers = steersFor(target, attempt).map(visibleSteer);
-  return [...own, ...steers.map(({ id, text }) => ({ path: `/issues/comments/${id}`, text })), ...parents.flat()];
+  const asked = inquiry ? [{ id: inquiry.comment, text: withoutHidden(inquiry.question) }] : [];
+  const orders = [...asked, ...steersFor(target, attempt).map(visibleSteer)];
+  return [...own, ...orders.map(({ id, text }) => ({ path: `/issues/comments/${id}`, text })), ...parents.flat()];
 }
 
 /** The repository's own additions to the prompt. */
 function guidanceFor(target: Target, attempt: Attempt): string[] {
   const { prompts = {} } = target.settings;
   const kind = taskOf(target, attempt.task).followUp ? "follow-up" : "task";
-  return [prompts.all, prompts[kind]].filter((text) => text !== undefined);
+  return [prompts.all, probeOf(target, attempt) ? undefined : prompts[kind]].filter((text) => text !== undefined);
 }

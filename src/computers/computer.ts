@@ -25,7 +25,8 @@ export interface ComputerSpec {
   tags?: Readonly<Record<string, string>>;
   /** In place of the deployment's, for a kind of computer that has images. */
   image?: string;
-  checkout: Checkout;
+  /** Without one, the workspace is empty and the repository is out of reach. */
+  checkout: Checkout | undefined;
   /** Hosts that it may reach besides the gateway: `example.org` or `*.example.org`. */
   allowedHosts: readonly string[];
 }

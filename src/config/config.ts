@@ -60,6 +60,8 @@ export const Variables = z.object({
   FACTORY_EFFORT: Effort.default("medium"),
   FACTORY_OTHER_MODELS: Names.default([]),
   FACTORY_MAX_EFFORT: Effort.optional(),
+  FACTORY_SUPERVISOR_MODEL: z.string().optional(),
+  FACTORY_SUPERVISOR_EFFORT: Effort.optional(),
   FACTORY_IMAGE: z.string().default("factory-codex"),
   ...imageVariables,
   ...connectionVariables,

@@ -16,6 +16,12 @@ export function chooseModel(config: Config, settings: Settings): { model: string
   return { model, effort };
 }
 
+/** What the supervisor runs with: the admin's choice, or else the agent's. */
+export function chooseSupervisor(config: Config, settings: Settings): { model: string; effort: Effort } {
+  const { model, effort } = chooseModel(config, settings);
+  return { model: config.FACTORY_SUPERVISOR_MODEL ?? model, effort: config.FACTORY_SUPERVISOR_EFFORT ?? effort };
+}
+
 function refusalOf(key: string, value: string, allowed: string[], variable: string): string[] {
   if (allowed.includes(value)) return [];
   return [

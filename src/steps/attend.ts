@@ -1,4 +1,5 @@
 import type { AgentEvent, Conversation } from "../agents/agent.ts";
+import type { Form } from "../agents/answer.ts";
 import { visibleSteer } from "../agents/packet.ts";
 import type { Ending } from "../core/state.ts";
 import { render } from "../text/render.ts";
@@ -13,6 +14,7 @@ const measureEveryMs = 30_000;
 export interface Watched {
   target: string;
   attempt: string;
+  form: Form;
   transcript: Transcript;
   /** Fires when the worker must let go of the attempt, which does not end it. */
   letGo: AbortSignal;
@@ -22,7 +24,7 @@ export interface Watched {
 /** Holds a conversation under its timers and its writers' orders, until one of them or the agent ends it. */
 export async function attend(
   services: Services,
-  { target, attempt, transcript, letGo, start }: Watched,
+  { target, attempt, form, transcript, letGo, start }: Watched,
 ): Promise<Ending> {
   const { ledger, config, grants, log } = services;
   const ended = new AbortController();
@@ -60,7 +62,7 @@ export async function attend(
   try {
     conversation = await start(AbortSignal.any([letGo, ended.signal]));
     watch.look();
-    const ending = await converse(conversation, note);
+    const ending = await converse(conversation, form, note);
     if (ending) return ending;
     throw letGo.reason;
   } catch (error) {

@@ -1,6 +1,7 @@
-import { buildPacket, promptName, resultSchema, sourcesOf } from "../agents/packet.ts";
+import { buildPacket, formOf, sourcesOf } from "../agents/packet.ts";
 import { lacksModelKey, webUrlOf } from "../config/config.ts";
 import { chooseModel } from "../config/model.ts";
+import { probeOf } from "../core/inquiry/inquiry.ts";
 import { limits } from "../core/limits.ts";
 import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
@@ -9,6 +10,7 @@ import { fetchImages } from "../github/images/images.ts";
 import { attend } from "./attend.ts";
 import { grantOf } from "./grant.ts";
 import { prepare, type Workplace } from "./prepare.ts";
+import { prepareProbe } from "./prepare-probe.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
 import { supplyConnections } from "./supply-connections.ts";
@@ -26,6 +28,7 @@ export async function runAgent(
 ): Promise<Ending> {
   const { ledger, config } = services;
   const { id } = attempt;
+  const probe = probeOf(target, attempt);
   try {
     if (attempt.base) await silence(services, id);
     if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
@@ -37,7 +40,7 @@ export async function runAgent(
       services,
       target.id,
       letGo,
-      (signal) => prepare(services, target, attempt, signal),
+      (signal) => (probe ? prepareProbe(services, target, attempt, probe) : prepare(services, target, attempt, signal)),
       ({ attempts }) => !attempts[id]?.cancelled,
     );
     if (!workplace) return { kind: "aborted" };
@@ -45,7 +48,7 @@ export async function runAgent(
       type: "attempt.start",
       attempt: id,
       base: workplace.base,
-      prompt: promptName,
+      prompt: formOf(target, attempt).prompt,
     });
     if (started.refusal) return { kind: "aborted" };
     return await work(services, started.target, id, workplace, letGo);
@@ -72,12 +75,14 @@ async function work(
   const { model, effort } = chooseModel(config, target.settings);
   const { computer, footing, recipe, setupLog } = workplace;
   const started = attemptOf(target, attempt);
+  const form = formOf(target, started);
+  const webSearch = probeOf(target, started)?.broad ?? false;
   const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
   const transcript = new Transcript();
   let prompt = "";
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
-    const token = await grants.issue(grantOf(config, target, attempt), leaseMs);
+    const token = await grants.issue({ ...grantOf(config, target, attempt), webSearch }, leaseMs);
     const outset = { target, attempt: started, computer, token };
     const [attachments, ...supplies] = await Promise.all([
       fetchImages(search, sourcesOf(target, started)),
@@ -91,10 +96,12 @@ async function work(
     });
     prompt = packet.prompt;
     await computer.write(files);
-    const brief = { prompt, images, resultSchema, model, effort, token, repository: target.place.repository };
+    const { repository } = target.place;
+    const brief = { prompt, images, resultSchema: form.schema, model, effort, webSearch, token, repository };
     return await attend(services, {
       target: target.id,
       attempt,
+      form,
       transcript,
       letGo,
       start: (signal) => agent.start(computer, { ...brief, signal }),

@@ -12,16 +12,19 @@ interface Wish {
   place: Place;
   /** The lowest goes first. */
   rank: number;
+  /** False for work that takes none of the repository's places for targets. */
+  delivers?: boolean;
 }
 
 /**
  * Runs `use` in one of the deployment's slots for computers. With none free it returns at once, so a waiting job
  * holds no worker. It keeps its place in the line, and is enqueued again when its turn comes.
  */
-export async function inSlot(services: Services, { job, place, rank }: Wish, use: () => Promise<void>): Promise<void> {
+export async function inSlot(services: Services, wish: Wish, use: () => Promise<void>): Promise<void> {
+  const { job, rank } = wish;
   const { capacity, config, log } = services;
   const id = jobKey(job);
-  const { held, woken } = await capacity.claim({ id, rank, limits: limitsOf(config, place), holder: job }, leaseMs);
+  const { held, woken } = await capacity.claim({ id, rank, limits: limitsOf(config, wish), holder: job }, leaseMs);
   await wake(services, woken);
   if (!held) return;
 
@@ -47,12 +50,16 @@ async function wake({ queues }: Services, jobs: Job[]): Promise<void> {
   for (const job of jobs) await queues.add(job);
 }
 
-function limitsOf(config: Config, place: Place): Claim<Job>["limits"] {
+function limitsOf(config: Config, { place, delivers = true }: Wish): Claim<Job>["limits"] {
   const owner = place.repository.toLowerCase().split("/")[0];
   const override = config.FACTORY_COMPUTERS_BY_ORG.find(({ organisation }) => organisation === owner);
-  return [
+  const computers = [
     { scope: "all", most: config.FACTORY_COMPUTERS },
     { scope: `organisation:${owner}`, most: override?.limit ?? config.FACTORY_COMPUTERS_PER_ORG },
+  ];
+  if (!delivers) return computers;
+  return [
+    ...computers,
     { scope: `repository:${place.repositoryId}`, most: config.FACTORY_TARGETS_PER_REPOSITORY, as: targetId(place) },
   ];
 }

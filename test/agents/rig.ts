@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
 import type { AgentEvent } from "../../src/agents/agent.ts";
+import { deliveryForm } from "../../src/agents/answer.ts";
 import { codex } from "../../src/agents/codex/codex.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
-import { resultSchema } from "../../src/agents/packet.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
 import { makeCheckout } from "../computers/repository.ts";
@@ -35,7 +35,14 @@ export async function setUp(
   const token = await grants.issue(grant, 60_000);
 
   async function start(prompt = "Add a greeting") {
-    const brief = { prompt, resultSchema, model: grant.model, effort: "high", token, signal: stop.signal };
+    const brief = {
+      prompt,
+      resultSchema: deliveryForm.schema,
+      model: grant.model,
+      effort: "high",
+      token,
+      signal: stop.signal,
+    };
     const { say, events } = await codex.start(computer, brief);
     const reader = events[Symbol.asyncIterator]();
     const seen: AgentEvent[] = [];

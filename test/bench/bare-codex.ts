@@ -3,10 +3,10 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { approve } from "../../playground/model/steps.ts";
 import type { Scenery } from "../../playground/scenery.ts";
+import { deliveryForm } from "../../src/agents/answer.ts";
 import { codexConfig, tokenVariable } from "../../src/agents/codex/config.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
 import { readLine } from "../../src/agents/codex/protocol.ts";
-import { resultSchema } from "../../src/agents/packet.ts";
 import { readConfig } from "../../src/config/config.ts";
 import type { Measurement, Sample } from "./measurement.ts";
 
@@ -33,7 +33,7 @@ async function take(scenery: Scenery): Promise<Sample> {
     if (message?.method === "turn/completed") codex.stdin.end();
     if (message?.method !== "thread/started") continue;
     const input = [{ type: "text", text: "Add a greeting" }];
-    const params = { threadId: message.params.thread.id, input, outputSchema: resultSchema };
+    const params = { threadId: message.params.thread.id, input, outputSchema: deliveryForm.schema };
     send({ id: "turn", method: "turn/start", params });
   }
   return { [bareStart]: model.request(asked + 1).at - spawned };

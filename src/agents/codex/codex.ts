@@ -29,6 +29,7 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
       baseUrl: `${computer.gatewayUrl}/v1`,
       model: brief.model,
       effort: brief.effort,
+      webSearch: brief.webSearch,
     }),
     [tokenVariable]: brief.token,
     ...ghEnvironment(computer.gatewayUrl, brief),

@@ -8,10 +8,11 @@ export interface CodexSettings {
   baseUrl: string;
   model: string;
   effort: string;
+  webSearch?: boolean;
 }
 
 /** The text of `config.toml`. It trusts no project, so a repository's own `.codex` is ignored. */
-export function codexConfig({ baseUrl, model, effort }: CodexSettings): string {
+export function codexConfig({ baseUrl, model, effort, webSearch = false }: CodexSettings): string {
   return stringify({
     // Codex would see through a router's `vendor/model`, and use a wire format that is OpenAI's own.
     // With a name that it does not know it offers plain functions. The gateway puts the real name back.
@@ -28,7 +29,7 @@ export function codexConfig({ baseUrl, model, effort }: CodexSettings): string {
     allow_login_shell: false,
     shell_environment_policy: { exclude: ["FACTORY_*"] },
     check_for_update_on_startup: false,
-    web_search: "disabled",
+    web_search: webSearch ? "live" : "disabled",
     analytics: { enabled: false },
     feedback: { enabled: false },
     agents: { enabled: false },
@@ -41,6 +42,8 @@ export function codexConfig({ baseUrl, model, effort }: CodexSettings): string {
         env_key: tokenVariable,
         wire_api: "responses",
         supports_websockets: false,
+        // Without this, the newer models are offered no search.
+        supports_standalone_web_search: webSearch,
         request_max_retries: 4,
         // Enough to outlast a restart of the gateway.
         stream_max_retries: 10,

@@ -37,12 +37,12 @@ export function bubblewrap(system: SystemView, mounts: readonly string[]): Bubbl
   };
 }
 
-export function computerMounts(layout: Layout, objects: string): string[] {
+export function computerMounts(layout: Layout, objects: string | undefined): string[] {
   return [
     ...Object.entries(layout.writable).flatMap(([target, source]) => ["--bind", source, target]),
     ...Object.keys(etcFiles).flatMap((name) => ["--ro-bind", join(layout.etc, name), `/etc/${name}`]),
     ...["--ro-bind", layout.objects, places.objects],
     // A computer that outlives its repository's cache still has files worth reading.
-    ...["--ro-bind-try", objects, inside.cache],
+    ...(objects ? ["--ro-bind-try", objects, inside.cache] : []),
   ];
 }

@@ -9,7 +9,7 @@ import { ifMissing } from "./if-missing.ts";
 import { inside, type Layout } from "./layout.ts";
 
 /** What a worker needs in order to start a computer's sandbox. */
-const SavedSpec = z.object({ objects: z.string(), allowedHosts: z.array(z.string()).readonly() });
+const SavedSpec = z.object({ objects: z.string().optional(), allowedHosts: z.array(z.string()).readonly() });
 export type SavedSpec = z.infer<typeof SavedSpec>;
 
 export async function makeFolder(layout: Layout, spec: SavedSpec): Promise<void> {
@@ -17,7 +17,7 @@ export async function makeFolder(layout: Layout, spec: SavedSpec): Promise<void>
   const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running];
   await Promise.all(folders.map((folder) => mkdir(folder)));
   await Promise.all(Object.entries(etcFiles).map(([name, text]) => writeFile(join(layout.etc, name), text)));
-  await borrowObjects(layout.objects);
+  await (spec.objects ? borrowObjects(layout.objects) : mkdir(layout.objects));
   await writeFile(layout.spec, JSON.stringify(spec));
 }
 

@@ -62,12 +62,12 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
   async function create({ name, checkout, allowedHosts }: ComputerSpec): Promise<Computer> {
     const layout = layoutOf(folder, name);
     const computer = new LocalComputer(layout, sandboxes);
-    const objects = resolve(checkout.objects);
+    const objects = checkout && resolve(checkout.objects);
     await computer.release();
     try {
       await makeFolder(layout, { objects, allowedHosts });
       const isolated = bubblewrap(system(), computerMounts(layout, objects));
-      const steps = [sandboxes.of(layout), checkOut(isolated, layout, checkout)];
+      const steps = [sandboxes.of(layout), checkout && checkOut(isolated, layout, checkout)];
       await Promise.all(steps).finally(() => Promise.allSettled(steps));
       return computer;
     } catch (error) {

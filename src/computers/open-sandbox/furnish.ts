@@ -25,11 +25,13 @@ install --directory --mode=755 ${exchange} ${places.objects} ${places.objects}/p
 chown ${agentId}:${agentId} ${places.workspace} ${places.home}
 ${holdPublishedPort} || { echo "Node could not take port ${publishedPort}." >&2; exit ${unfit}; }`;
 
-const settleInScript = `
+function settleInScript(fill: string): string {
+  return `
 { ${ensureWitness}; } &
 printf %s "$IDENTITY" >> ~/.gitconfig
-${checkOutScript}
+${fill}
 wait`;
+}
 
 /** Makes a new sandbox one in which the agent can run commands. */
 export async function claim(execd: Execd): Promise<void> {
@@ -41,14 +43,15 @@ export async function claim(execd: Execd): Promise<void> {
 /** Makes a new sandbox a computer. The objects stay root's, so the agent cannot change what its work is compared to. */
 export async function furnish(execd: Execd, { checkout, allowedHosts }: ComputerSpec): Promise<void> {
   const [extras] = await Promise.all([
-    bringExtras(execd, checkout),
-    bringPack(execd, "checkout", checkout.pack()),
+    checkout && bringExtras(execd, checkout),
+    checkout && bringPack(execd, "checkout", checkout.pack()),
     claim(execd),
     execd.upload(witnessPath, witnessSource(allowedHosts)),
     execd.upload(refusalsPath, "", "agent writes"),
   ]);
-  const env = { BRANCH: checkout.branch, COMMIT: checkout.commit, IDENTITY: gitIdentity };
-  demand(await execd.asAgent(settleInScript, { env }), `check out ${checkout.commit}`);
+  const env = { BRANCH: checkout?.branch ?? "", COMMIT: checkout?.commit ?? "", IDENTITY: gitIdentity };
+  const settled = await execd.asAgent(settleInScript(checkout ? checkOutScript : ""), { env });
+  demand(settled, checkout ? `check out ${checkout.commit}` : "settle in");
   if (!extras) return;
   demand(await execd.asAgent(extrasScript, { env: extrasEnvironment(extras) }), "fill in submodules and large files");
 }

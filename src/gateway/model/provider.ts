@@ -6,6 +6,9 @@ import { answerLimit } from "./limit.ts";
 export type ProviderResponse = Dispatcher.ResponseData;
 
 export interface Call {
+  /** Under the provider's base URL. By default, the stream of a response. */
+  path?: string;
+  accept?: string;
   body: object;
   /** The agent's own headers, of which a few are passed on. */
   headers: Record<string, string>;
@@ -31,7 +34,7 @@ const requestHeaders: readonly string[] = [
 /** Follows no redirect, so the key goes to one address only. */
 export function callProvider(provider: Provider, call: Call): Promise<ProviderResponse> {
   const url = new URL(provider.baseUrl);
-  url.pathname = url.pathname.replace(/\/*$/, "/responses");
+  url.pathname = url.pathname.replace(/\/*$/, call.path ?? "/responses");
   const passed = Object.entries(call.headers).filter(([name]) => requestHeaders.includes(name));
   return request(url, {
     method: "POST",
@@ -39,7 +42,7 @@ export function callProvider(provider: Provider, call: Call): Promise<ProviderRe
       ...Object.fromEntries(passed),
       ...keyHeader(provider),
       "content-type": "application/json",
-      accept: "text/event-stream",
+      accept: call.accept ?? "text/event-stream",
     },
     body: JSON.stringify(call.body),
     headersTimeout: call.headersTimeoutMs,

@@ -20,7 +20,7 @@ export interface ProxyParts {
 /** Reserves tokens, forwards one request to the model, streams the response back and settles. */
 export async function proxyModel(context: Context, grant: Grant, parts: ProxyParts): Promise<Response> {
   const { grants, provider, log, headersTimeoutMs } = parts;
-  const request = admit(await context.req.json().catch(() => undefined));
+  const request = admit(await context.req.json().catch(() => undefined), grant);
   const demand = demandOf(request);
   const reservation = await grants.reserve(grant, demand);
   if (reservation === "busy") return tryAgain(429, "Open streams hold the room for this one.", { "retry-after": "3" });

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { Fault } from "../../core/problem.ts";
-import { type Demand, leastOutput } from "../../ledger/grants.ts";
+import { type Demand, type Grant, leastOutput } from "../../ledger/grants.ts";
 
 // Everything here is a list of what is allowed, so a new way to make the provider fetch or keep things stays shut.
 
-const Tool = z.looseObject({ type: z.string(), execution: z.unknown().optional(), tools: z.unknown().optional() });
-type Tool = z.infer<typeof Tool>;
+interface Tool {
+  type: string;
+  execution?: unknown;
+  tools?: Tool[];
+}
 
-/** Drops hosted tools, which the provider would run, and keeps those that run in the computer. */
-const Tools: z.ZodType<Tool[]> = z
-  .array(Tool.extend({ tools: z.lazy(() => Tools).optional() }))
-  .transform((tools) => tools.filter(runsInComputer));
+const Tool: z.ZodType<Tool> = z.looseObject({ type: z.string(), tools: z.lazy(() => Tools).optional() });
+const Tools = z.array(Tool);
 
 const absent = z.null("The provider may not keep or fetch anything for an agent").optional();
 const inline = z.string().startsWith("data:", "Only data: URLs are passed on");
@@ -26,7 +27,7 @@ const Item = z.discriminatedUnion("type", [
   z.looseObject({ type: z.literal("message").optional(), role: z.string(), content: Content }),
   z.looseObject({ type: z.enum(["function_call_output", "custom_tool_call_output"]), output: Content }),
   z.looseObject({ type: z.enum(["additional_tools", "tool_search_output"]), tools: Tools }),
-  z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call"]) }),
+  z.looseObject({ type: z.enum(["function_call", "custom_tool_call", "tool_search_call", "web_search_call"]) }),
   z.looseObject({ type: z.literal("reasoning") }),
   z.object({ type: z.literal("configuration_update"), reasoning: z.looseObject({}) }),
 ]);
@@ -58,10 +59,24 @@ const bytesPerToken: number = 4;
 const tokensPerImage: number = 2500;
 
 /** The part of an agent's request that may go to the provider. */
-export function admit(json: unknown): ModelRequest {
+export function admit(json: unknown, { webSearch = false }: Pick<Grant, "webSearch">): ModelRequest {
   const { data, error } = ModelRequest.safeParse(json);
   if (error) throw new Fault("gateway_request_refused", z.prettifyError(error).slice(0, 1000));
-  return data;
+
+  // Hosted tools, which the provider would run, are dropped wherever they are offered.
+  function allowed(tools: Tool[]): Tool[] {
+    return tools
+      .filter((tool) => runsInComputer(tool) || (webSearch && tool.type === "web_search"))
+      .map((tool) => ({ ...tool, tools: tool.tools && allowed(tool.tools) }));
+  }
+  const input = Array.isArray(data.input)
+    ? data.input.map((item) =>
+        item.type === "additional_tools" || item.type === "tool_search_output"
+          ? { ...item, tools: allowed(item.tools) }
+          : item,
+      )
+    : data.input;
+  return { ...data, input, tools: data.tools && allowed(data.tools) };
 }
 
 /** Sets the effort wherever a request can: at its top, and in the items that change it midway. */
@@ -76,9 +91,13 @@ export function withEffort(request: ModelRequest, effort: string | undefined): M
 /** An estimate, which the provider's own count replaces when the response ends. */
 export function demandOf(request: ModelRequest): Demand {
   const betweenImages = JSON.stringify(request).split(/"image_url":"data:[^"]*"/);
-  const text = Math.ceil(Buffer.byteLength(betweenImages.join("")) / bytesPerToken);
+  const text = tokensIn(betweenImages.join(""));
   const images = (betweenImages.length - 1) * tokensPerImage;
   return { input: text + images, output: Math.min(request.max_output_tokens ?? longestOutput, longestOutput) };
+}
+
+export function tokensIn(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / bytesPerToken);
 }
 
 function runsInComputer({ type, execution }: Tool): boolean {

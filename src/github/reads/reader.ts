@@ -16,12 +16,14 @@ export interface Reading {
 /** Serves one read by an agent. Every request that it makes is for the target's repository, and is paid for. */
 export class Reader {
   readonly target: Target;
+  readonly attempt: string;
   /** The query of the page after the last one that was fetched, if there is one. */
   next: string | undefined;
   readonly #reading: Reading;
 
   constructor(reading: Reading) {
     this.target = reading.target;
+    this.attempt = reading.attempt;
     this.#reading = reading;
   }
 
@@ -71,8 +73,7 @@ export class Reader {
   }
 
   #spend(requests: number): Promise<void> {
-    const { allowance, attempt } = this.#reading;
-    return allowance.spend(this.target.place.installationId, attempt, requests);
+    return this.#reading.allowance.spend(this.target.place.installationId, this.attempt, requests);
   }
 }
 

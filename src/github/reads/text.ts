@@ -1,3 +1,4 @@
+import { probeOf, type Subject } from "../../core/inquiry/inquiry.ts";
 import type { Target } from "../../core/state.ts";
 import { withoutHidden } from "../../text/hidden.ts";
 import { withoutInvisible } from "../../text/invisible.ts";
@@ -15,7 +16,7 @@ export async function vetWritings<T extends Writing>(reader: Reader, writings: T
 /** Issues and pull requests. */
 export async function vetTopics<T extends Topic>(reader: Reader, topics: T[]): Promise<T[]> {
   const writers = await reader.writersOf(topics);
-  const vetted = topics.map((topic) => vetTopic(reader.target, writers, topic));
+  const vetted = topics.map((topic) => vetTopic(reader, writers, topic));
   return vetted.map((topic) => ({ ...visible(topic), title: withoutInvisible(topic.title) }));
 }
 
@@ -26,13 +27,21 @@ export function vetIssues(reader: Reader, issues: Issue[]): Promise<Issue[]> {
   return vetTopics(reader, own);
 }
 
-function vetTopic<T extends Topic>({ issues, bot }: Target, writers: Set<string>, topic: T): T {
+function vetTopic<T extends Topic>({ target, attempt }: Reader, writers: Set<string>, topic: T): T {
+  const { issues, bot } = target;
   // Factory's own pull requests are made from approved text.
   const trusted = isBy(writers, topic) || topic.user?.id === bot.id;
   const shown = trusted ? topic : { ...anonymous(topic), title: withheld };
   const known = issues[topic.number];
-  if (known?.text) return { ...shown, title: known.text.title, body: known.text.body };
+  const approved = subjectFor(target, attempt, topic.number) ?? known?.text;
+  if (approved) return { ...shown, title: approved.title, body: approved.body };
   return known?.dispute ? { ...shown, title: withheld, body: withheld } : shown;
+}
+
+/** Asking for a plan or an investigation approves the issue's text for that inquiry's attempts, and no others. */
+function subjectFor(target: Target, attempt: string, number: number): Subject | undefined {
+  const probe = probeOf(target, { task: target.attempts[attempt]?.task ?? "" });
+  return target.inquiries.find(({ id, issue }) => id === probe?.inquiry && issue === number)?.subject;
 }
 
 function visible<T extends Writing>(writing: T): T {
