@@ -1,1 +1,3 @@
-export const connectionVariables = {};
+import { z } from "zod";
+
+export const connectionVariables = { FACTORY_CONNECTIONS: z.string().optional() };
