@@ -1,1 +1,5 @@
-export const auditVariables = {};
+import { z } from "zod";
+
+export const auditVariables = {
+  FACTORY_AUDIT_REPORT: z.stringbool("must be true or false").default(false),
+};

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { readParents } from "../text/parent.ts";
 
 /** What a webhook or a list shows of an issue. It is enough to tell that one is not worth a snapshot. */
 export const Glimpse = z
   .object({
     number: z.int(),
+    body: z.string().nullish(),
+    html_url: z.string().default(""),
     state: z.string().optional(),
     updated_at: z.string().transform(Date.parse),
     labels: z.array(z.object({ name: z.string() })).default([]),
@@ -17,6 +20,8 @@ export const Glimpse = z
     /** False for a pull request, which REST shows as an issue. */
     open: issue.state === "open" && !issue.pull_request,
     hasParent: Boolean(issue.parent_issue_url),
+    /** The issues that its text names as its parent. */
+    namedParents: readParents(issue.body ?? "", issue.html_url),
     labels: issue.labels.map(({ name }) => name),
     assignees: issue.assignees?.length ?? 0,
   }));

@@ -52,6 +52,9 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!,
       ...Whole
       parent { number }
       subIssues(first: ${subIssuesAtFirst}) { nodes { ...Whole } }
+      mentions: timelineItems(last: 100, itemTypes: [CROSS_REFERENCED_EVENT]) { nodes { ... on CrossReferencedEvent {
+        isCrossRepository source { ... on Issue { number state body author { ...Who } parent { number } } }
+      } } }
       events: timelineItems(last: 100, itemTypes: [LABELED_EVENT, ASSIGNED_EVENT, CLOSED_EVENT]) { nodes {
         __typename
         ... on ClosedEvent { id createdAt actor { ...Who } }
@@ -127,7 +130,23 @@ const IssueNode = Stub.extend({
 });
 export type IssueNode = z.infer<typeof IssueNode>;
 
+/** Null for what is no issue of this repository, or is hidden from the App. */
+const Mention = z
+  .object({
+    isCrossRepository: z.literal(false),
+    source: z.object({
+      number: z.int(),
+      state: Stub.shape.state,
+      body: z.string(),
+      author: Who,
+      parent: z.object({ number: z.int() }).nullable(),
+    }),
+  })
+  .nullable()
+  .catch(null);
+
 const TargetNode = IssueNode.extend({
+  mentions: nodes(Mention).transform((mentions) => mentions.flatMap((mention) => mention?.source ?? [])),
   parent: z.object({ number: z.int() }).nullable(),
   subIssues: nodes(IssueNode.nullable()).transform((issues) => issues.filter((issue) => issue !== null)),
   events: nodes(

@@ -19,15 +19,17 @@ import {
   SnapshotAnswer,
   snapshotQuery,
 } from "./snapshot-query.ts";
+import { findStrays } from "./strays.ts";
 import { readSubIssues } from "./sub-issues.ts";
 
 const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
 /** Linked issues that the App may not see, statuses that it may not read, and a pull request that GitHub has removed. */
-const mayBeHidden = /\.(blockedBy|children|subIssues)\.nodes\.\d+$|\.statusCheckRollup\b|^repository\.feedback$/;
+const mayBeHidden =
+  /\.(blockedBy|children|subIssues)\.nodes\.\d+$|\.mentions\.nodes\.|\.statusCheckRollup\b|^repository\.feedback$/;
 
 export interface Reading extends Snapshot {
-  /** The other issues that it rests on: sub-issues, here and elsewhere, and blockers. */
+  /** The other issues that it rests on: sub-issues, here and elsewhere, blockers, and those that name it as parent. */
   sources: Pick<Address, "repositoryId" | "number">[];
   settingsVersion: string;
 }
@@ -69,8 +71,9 @@ export async function readSnapshot(
   const head = repository.ref?.target.oid;
   const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);
   const site = { ...home, octokit, repositoryNodeId, botLogin: viewer.login, baseHead: base?.head, isWriter };
-  const [writers, feedback] = await Promise.all([
+  const [writers, { strays, claimants }, feedback] = await Promise.all([
     findWriters(target, below, isWriter),
+    findStrays(target, url, isWriter),
     open ? readFeedback(site, open, repository.feedback ?? undefined, known) : readEarlyFeedback(site, head, known),
   ]);
   const vetting = { home, botLogin: viewer.login, writers };
@@ -95,6 +98,7 @@ export async function readSnapshot(
     head,
     issue,
     subIssues,
+    strays,
     oversized: !tree,
     blockers: Object.fromEntries(blockers.map(({ ref, state }) => [ref, state])),
     pullRequests,
@@ -103,6 +107,7 @@ export async function readSnapshot(
       ...[target, ...below]
         .flatMap(({ children }) => children.filter((link) => link !== hiddenLink))
         .map(({ repository, number }) => ({ repositoryId: repository.databaseId, number })),
+      ...claimants.map((number) => ({ repositoryId, number })),
       ...blockers.flatMap(({ repositoryId, number }) => (repositoryId ? [{ repositoryId, number }] : [])),
     ],
   };

@@ -4,6 +4,7 @@ import { decide } from "../core/decide.ts";
 import { attemptJobs, due } from "../core/due.ts";
 import type { Input, InputType, Refusal } from "../core/input.ts";
 import { jobKey } from "../core/job.ts";
+import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
 import type { Secrets } from "../text/secrets.ts";
 import type { Queues } from "./queues.ts";
@@ -40,6 +41,10 @@ export class Ledger {
 
   async read(id: string): Promise<Target | undefined> {
     return (await this.#streams.head(id)).target;
+  }
+
+  receipts(id: string): Promise<Receipt[]> {
+    return this.#streams.receipts(id);
   }
 
   /** The only writer of receipts: reads, decides, appends at the expected head, and enqueues what is then due. */

@@ -54,6 +54,12 @@ export class Streams {
     return this.#fold(id, { target: undefined, hash: id }, await this.#links(id, 1));
   }
 
+  /** All of them, oldest first, each verified afresh. */
+  async receipts(id: string): Promise<Receipt[]> {
+    const links = await this.#links(id, 1);
+    return links.map((link, at) => unseal(links[at - 1]?.hash ?? id, link, `receipt ${at + 1} of target ${id}`));
+  }
+
   /** False if the stream has moved past `head`, in which case nothing was written. */
   async append(id: string, head: Head, receipts: Receipt[], busy: boolean): Promise<boolean> {
     let hash = head.hash;

@@ -61,6 +61,8 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       connection: redis,
       prefix: queuePrefix,
       concurrency: handler.concurrency,
+      // A dead worker's lock lapses within 30 s. At the default, its job could then wait as long again.
+      stalledInterval: 5000,
       settings: { backoffStrategy },
     });
     worker.on("error", (err) => log.debug({ err, queue: worker.name }, "Worker error"));

@@ -7,7 +7,7 @@ import type { Books } from "./services.ts";
 
 /**
  * News that an issue may have changed, from a webhook or a sweep. Asks for a fresh look at it if it is a target or may
- * become one, and at each run that it is a sub-issue or a blocker of.
+ * become one, and at each run that it is a sub-issue, a blocker or a stray of.
  */
 export async function hint(books: Books, address: Address, glimpse?: Glimpse): Promise<void> {
   const { ledger, queues, watches } = books;
@@ -16,6 +16,15 @@ export async function hint(books: Books, address: Address, glimpse?: Glimpse): P
     await queues.add({ kind: "reconcile", address });
   }
   await lookAgain(books, await stillRunning(books, await watches.stir(id)));
+  if (glimpse?.open && !glimpse.hasParent) await hintParent(books, address, glimpse);
+}
+
+/** No run watches a stray that is new. Anyone can write one, so only so many get a look of their own. */
+async function hintParent(books: Books, { repositoryId }: Address, { namedParents }: Glimpse): Promise<void> {
+  const ids = namedParents.slice(0, 3).map((number) => targetId({ repositoryId, number }));
+  for (const target of await stillRunning(books, ids)) {
+    if (await books.watches.mayHeed(target.id)) await lookAgain(books, [target]);
+  }
 }
 
 /** A push matters to the runs that build on the branch. The default branch holds the settings of them all. */

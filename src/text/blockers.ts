@@ -1,23 +1,22 @@
 import { LRUCache } from "lru-cache";
 import type { Declared } from "../core/blockers.ts";
-import { code, type Line, visibleLines } from "./lines.ts";
-import { referencesIn, withoutLinks } from "./references.ts";
+import { code, type Line, labelPrefix, plainLines } from "./lines.ts";
+import { beginsWithReference, referencesIn } from "./references.ts";
 
-const words = String.raw`(?:blocked[\s_-]{1,3}(?:by|on)|depend(?:s|ent)?[\s_-]{1,3}(?:up)?on|blockers?)(?![a-z])`;
-const anywhere = new RegExp(words, "i");
+export const blockerWords = String.raw`(?:blocked[\s_-]{1,3}(?:by|on)|depend(?:s|ent)?[\s_-]{1,3}(?:up)?on|blockers?)(?![a-z])`;
+const anywhere = new RegExp(blockerWords, "i");
 
-/** First on its line, but for emphasis, a box to tick, an emoji or a section's number. */
-const label = new RegExp(String.raw`^(?:\[x\]|:\w+:|[^\p{L}#${code}]){0,20}?(${words})([\s*_:：|?]*)(.*)`, "iu");
+const label = new RegExp(String.raw`${labelPrefix}(${blockerWords})([\s*_:：|?]*)(.*)`, "iu");
 /** A sentence about this issue. "Not blocked by #4" and "#7 depends on #4" are not. */
 const sentence = new RegExp(
-  String.raw`(?:(?:^|[.;,!(|·—–]) ?|\b(?:this|it)(?: issue| task| one| work)?(?: is|['’]s)? )(?:(?:also|still|currently) )?[*_]{0,3}${words}[\s*_:]*`,
+  String.raw`(?:(?:^|[.;,!(|·—–]) ?|\b(?:this|it)(?: issue| task| one| work)?(?: is|['’]s)? )(?:(?:also|still|currently) )?[*_]{0,3}${blockerWords}[\s*_:]*`,
   "gi",
 );
 
 /** Begins another subject, as a heading would. */
 const otherLabel =
   /^(?:(\*\*|__)[^#*_/]+(?::\1|\1:|\1$)|[*_]*(?:parent|related|relates to|blocks|blocking|part of|see also|closes|fixes|refs)\b)/i;
-const none =
+export const none =
   /^[^\p{L}\p{N}]*(?:none|nothing|nil|n\/a|not blocked|no (?:blocker|dependenc)\w*|no(?![ -]?\w))(?![a-z])|^[-–—]$/iu;
 /** What an issue form writes for a field that was left empty. */
 const unanswered = /^(?:_No response_)?$/;
@@ -37,10 +36,10 @@ export function readBlockers(body: string, repositoryUrl: string): Declared {
   return entry.declared;
 }
 
-function declaredIn(body: string, url: string): Declared {
-  const lines = visibleLines(body.replaceAll(/\r\n?/g, "\n").replaceAll(/\p{Cf}/gu, ""));
-  if (!lines) return "unclear";
-  const plain = lines.map((line) => ({ ...line, text: withoutLinks(line.text) }));
+/** Without the quick look, which misses words that tags or invisible characters split. */
+export function declaredIn(body: string, url: string): Declared {
+  const plain = plainLines(body);
+  if (!plain) return "unclear";
   const answers = plain
     .flatMap((line, index) => sectionAt(line, plain.slice(index + 1), url) ?? sentencesIn(line.text, url))
     .filter((text) => !unanswered.test(text))
@@ -90,11 +89,6 @@ function sentencesIn(text: string, url: string): string[] {
     .slice(1)
     .filter((rest) => beginsWithReference(rest, url))
     .map((rest) => clauseOf(rest, url));
-}
-
-function beginsWithReference(text: string, url: string): boolean {
-  const [first] = referencesIn(text, url);
-  return first !== undefined && /^[\s*_<[(]*(?:(?:issue|pr|both)s? )?$/i.test(text.slice(0, first.index));
 }
 
 /** Up to the end of the sentence, or of the table's cell, that holds the first reference. */

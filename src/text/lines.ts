@@ -1,5 +1,6 @@
 import type { Nodes } from "mdast";
 import { parseBlocks } from "./blocks.ts";
+import { withoutLinks } from "./references.ts";
 
 /** A line that a reader sees, without its list or quote marks. Emphasis and links are still as they were typed. */
 export interface Line {
@@ -10,19 +11,29 @@ export interface Line {
   wrapped: boolean;
   /** A heading's level. A rule across the page is a heading with no text. */
   depth?: number;
+  quoted?: boolean;
 }
 
 /** Stands where code was. */
 export const code = "\ufffc";
+
+/** A label is first on its line, but for emphasis, a box to tick, an emoji or a section's number. */
+export const labelPrefix = String.raw`^(?:\[x\]|:\w+:|[^\p{L}#${code}]){0,20}?`;
 
 const spans = /(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)|<(code|pre)\b.*?(?:<\/\2>|$)|<!--.*?(?:-->|$)/gis;
 const struck = /~~[^~]*~~/g;
 const tags = /<\/?[a-z][a-z\d]*(?:\s[^<>]*)?\/?>/gi;
 
 /** Without code, HTML comments and what is struck out. Undefined if the text would take the parser too long. */
-export function visibleLines(markdown: string): Line[] | undefined {
+function visibleLines(markdown: string): Line[] | undefined {
   const root = parseBlocks(markdown, ["definition"]);
   return root && linesOf(root, undefined);
+}
+
+/** The visible lines of a body as people save it, with each link as its address or its words. */
+export function plainLines(body: string): Line[] | undefined {
+  const lines = visibleLines(body.replaceAll(/\r\n?/g, "\n").replaceAll(/\p{Cf}/gu, ""));
+  return lines?.map((line) => ({ ...line, text: withoutLinks(line.text) }));
 }
 
 function linesOf(node: Nodes, list: Nodes | undefined): Line[] {
@@ -32,6 +43,8 @@ function linesOf(node: Nodes, list: Nodes | undefined): Line[] {
       return [{ text: "", group, wrapped: false, depth: 1 }];
     case "heading":
       return [{ text: seen(sourceOf(node)).join(" "), group, wrapped: false, depth: node.depth }];
+    case "blockquote":
+      return node.children.flatMap((child) => linesOf(child, list)).map((line) => ({ ...line, quoted: true }));
     case "code":
       return [{ text: code, group, wrapped: false }];
     case "paragraph":

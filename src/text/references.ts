@@ -27,3 +27,8 @@ export function referencesIn(text: string, repositoryUrl: string): { ref: Ref; i
     return [{ ref: prefix + refTo(Number(issue)), index }];
   });
 }
+
+export function beginsWithReference(text: string, url: string): boolean {
+  const [first] = referencesIn(text, url);
+  return first !== undefined && /^[\s*_<[(]*(?:(?:issue|pr|both)s? )?$/i.test(text.slice(0, first.index));
+}

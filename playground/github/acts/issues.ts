@@ -1,6 +1,7 @@
 import type { Act } from "../hub.ts";
 import type { Happening, Issue, Repository, StateReason } from "../state/records.ts";
 import { announceIssue } from "../webhooks/announce.ts";
+import { noteMentions } from "./mentions.ts";
 import { rewrite, write } from "./writing.ts";
 
 /** Gives it the next number. The caller announces it, once it is whole. */
@@ -17,6 +18,7 @@ export function addIssue(act: Act, repository: Repository, title: string, body: 
     assignees: [],
     comments: [],
     timeline: [],
+    mentions: [],
     parent: null,
     subIssues: [],
     blockedBy: [],
@@ -24,6 +26,7 @@ export function addIssue(act: Act, repository: Repository, title: string, body: 
   };
   repository.issues.push(issue);
   act.hub.store.issues.set(issue.id, issue);
+  noteMentions(act, issue);
   return issue;
 }
 
@@ -36,6 +39,7 @@ export function editIssue(act: Act, issue: Issue, edit: { title?: string; body?:
   const { title = issue.title, body } = edit;
   const from = issue.title;
   const bodyChange = rewrite(act, issue, body === null ? "" : body);
+  if (bodyChange) noteMentions(act, issue);
   const titleChange = title === from ? undefined : { title: { from } };
   if (titleChange) {
     issue.title = title;

@@ -1,5 +1,6 @@
+import { canSee } from "../access/caller.ts";
 import { nodeId } from "../state/node-id.ts";
-import type { Comment, Issue, TimelineEvent } from "../state/records.ts";
+import type { Comment, Issue, Mention, TimelineEvent } from "../state/records.ts";
 import { actorNode, labelNode } from "./actors.ts";
 import { byId, connection, type Paging } from "./connection.ts";
 import { type Resolvers, unimplemented, type Viewer } from "./context.ts";
@@ -26,6 +27,7 @@ const typeNames = {
   ready_for_review: "ReadyForReviewEvent",
   convert_to_draft: "ConvertToDraftEvent",
   commented: "IssueComment",
+  mentioned: "CrossReferencedEvent",
 } as const;
 
 const typeNameByItemType = new Map<string, string>(
@@ -38,19 +40,35 @@ export function timelineItems(viewer: Viewer, issue: Issue, args: TimelineArgume
     if (!name) throw unimplemented(viewer, `timelineItems(itemTypes: ${itemType})`);
     return name;
   });
-  const items = [...issue.timeline, ...issue.comments]
+  const mentions = issue.mentions.filter(({ source }) => canSee(viewer.caller, source.repository));
+  const items = [...issue.timeline, ...issue.comments, ...mentions]
     .filter((item) => wanted?.includes(typeNameOf(item)) ?? true)
     .filter((item) => !args.since || Date.parse(item.createdAt) >= Date.parse(args.since));
   return connection(
     items,
     args,
-    (item) => ("event" in item ? eventNode(viewer, item) : commentNode(viewer, item)),
+    (item) => {
+      if ("source" in item) return mentionNode(viewer, issue, item);
+      return "event" in item ? eventNode(viewer, item) : commentNode(viewer, item);
+    },
     byId,
   );
 }
 
-function typeNameOf(item: TimelineEvent | Comment): string {
+function typeNameOf(item: TimelineEvent | Comment | Mention): string {
+  if ("source" in item) return typeNames.mentioned;
   return typeNames["event" in item ? item.event : "commented"];
+}
+
+function mentionNode(viewer: Viewer, issue: Issue, { id, source, actor, createdAt }: Mention): Resolvers {
+  return {
+    __typename: typeNames.mentioned,
+    id: nodeId("E", id),
+    createdAt,
+    actor: actorNode(actor),
+    isCrossRepository: source.repository !== issue.repository,
+    source: () => linkedNode(viewer, source),
+  };
 }
 
 function eventNode(viewer: Viewer, item: TimelineEvent): Resolvers {

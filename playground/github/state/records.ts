@@ -66,11 +66,20 @@ export interface Issue extends Writing {
   assignees: Account[];
   comments: Comment[];
   timeline: TimelineEvent[];
+  mentions: Mention[];
   parent: Issue | null;
   subIssues: Issue[];
   blockedBy: Issue[];
   blocking: Issue[];
   pull?: Pull;
+}
+
+/** A cross-reference from the body of another issue or pull request. */
+export interface Mention {
+  id: number;
+  source: Issue;
+  actor: Account;
+  createdAt: string;
 }
 
 export interface Pull {
