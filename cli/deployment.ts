@@ -28,6 +28,13 @@ export async function reach(config: Config, teardown: Teardown): Promise<Deploym
   return { ...foundation, signals: await Signals.overhear(subscriber) };
 }
 
+/** Opens Factory's records, whether or not a worker runs. It never starts a Redis. */
+export async function consult(config: Config, teardown: Teardown): Promise<Foundation> {
+  const { url, subscriber } = await findRedis(config, teardown);
+  subscriber.disconnect();
+  return lay({ ...config, REDIS_URL: url }, await existingApp(config), log, teardown);
+}
+
 async function findRedis(config: Config, teardown: Teardown): Promise<{ url: string; subscriber: Redis }> {
   if (config.REDIS_URL) return { url: config.REDIS_URL, subscriber: await connect(config.REDIS_URL, log) };
   const folder = join(config.FACTORY_DATA, "redis");

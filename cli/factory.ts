@@ -147,6 +147,31 @@ computers
     await exit(0);
   });
 
+const memory = program.command("memory").description("list and delete what agents have learned of a repository");
+
+memory
+  .command("list")
+  .description("print a repository's entries, oldest first")
+  .argument("<name>", "owner/repo, its URL or its id")
+  .option("--json", "print them whole, as a JSON array")
+  .action(async (name: string, { json }: { json?: boolean }) => {
+    const { list } = await import("./memory.ts");
+    await list(await configure(), name, Boolean(json), teardown);
+    await exit(0);
+  });
+
+memory
+  .command("delete")
+  .description("delete one entry, or all of a repository's")
+  .argument("<name>", "owner/repo, its URL or its id")
+  .argument("[entry]", "an id from `factory memory list`")
+  .option("--all", "delete every entry")
+  .action(async (name: string, entry: string | undefined, { all }: { all?: boolean }, command: Command) => {
+    if ((entry === undefined) === !all) command.error("error: give either one entry's id or --all");
+    const { forget } = await import("./memory.ts");
+    await exit(await forget(await configure(), name, entry, teardown));
+  });
+
 program
   .command("playground")
   .description("try Factory against a stand-in GitHub, with no account")

@@ -1,7 +1,7 @@
 import type { Teardown } from "../cli/teardown.ts";
 import { labels } from "../src/core/labels.ts";
 import { type FactoryProcess, launch, showTrouble } from "./factory-process.ts";
-import { approve, type Step, write } from "./model/steps.ts";
+import { improvise } from "./model/improvise.ts";
 import { buildScenery, type Scenery } from "./scenery.ts";
 
 export interface Stage extends Scenery {
@@ -52,15 +52,4 @@ function chooseModel(): Record<string, string | undefined> {
   if (OPENAI_BASE_URL || OPENAI_API_KEY) return { OPENAI_BASE_URL, OPENAI_API_KEY };
   console.error("Using the scripted model. Set OPENAI_API_KEY or OPENAI_BASE_URL to use a real one.");
   return {};
-}
-
-/** The scripted model cannot read a task, so it only notes that it got one. */
-function improvise(prompt: string): Step[] {
-  const [, number = "0", title = "A task"] = /^# The task: issue #(\d+), (.*)$/m.exec(prompt) ?? [];
-  const path = `notes/issue-${number}.md`;
-  const completion = { changed: [path], proof: [`Wrote ${path}, and the command succeeded.`], remaining: [] };
-  return [
-    write(path, `# ${title}\n\nWritten by Codex, as the playground's scripted model told it to.\n`),
-    approve(`Added \`${path}\`.`, { completion }),
-  ];
 }

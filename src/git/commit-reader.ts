@@ -1,10 +1,9 @@
-import { buffer } from "node:stream/consumers";
 import { type Change, listChanges } from "./changes.ts";
 import { type Git, objectId } from "./git.ts";
 import { contentBehind } from "./lfs/objects.ts";
 import { mergeTrees } from "./merge.ts";
 import { workflowsFolder } from "./protected-paths.ts";
-import { present, readStart } from "./read.ts";
+import { present, readBlobs, readStart } from "./read.ts";
 
 /** A path that a commit changes. */
 export interface Touched extends Change {
@@ -33,7 +32,10 @@ export class CommitReader {
     const ours = await this.#changes(this.#onto);
     const changes = this.#merges ? await this.#ofMerge(ours, this.#merges) : ours;
     const before = new Map(ours.map(({ path, oldBlob }) => [path, oldBlob]));
-    const contents = await this.#blobs(changes.flatMap(({ blob }) => present(blob) ?? []));
+    const contents = await readBlobs(
+      this.#git,
+      changes.flatMap(({ blob }) => present(blob) ?? []),
+    );
     return changes.map((change) => ({
       ...change,
       content: contents.get(change.blob),
@@ -48,7 +50,7 @@ export class CommitReader {
 
   /** Empty for a submodule's commit, which is not here. */
   async blob(id: string): Promise<Buffer> {
-    return this.behind((await this.#blobs([id])).get(id) ?? Buffer.alloc(0));
+    return this.behind((await readBlobs(this.#git, [id])).get(id) ?? Buffer.alloc(0));
   }
 
   /** One path's diff against the parent, or for a merge the base: all of it, or at least this many bytes. */
@@ -85,19 +87,5 @@ export class CommitReader {
 
   #changes(parent: string): Promise<Change[]> {
     return listChanges(this.#git, parent, this.#commit);
-  }
-
-  async #blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
-    const blobs = new Map<string, Buffer>();
-    if (ids.length === 0) return blobs;
-    const wanted = [...new Set(ids)].map((id) => `${id}\n`).join("");
-    const all = await buffer(this.#git.stream(["cat-file", "--batch"], wanted));
-    for (let at = 0; at < all.length; ) {
-      const start = all.indexOf("\n", at) + 1;
-      const [id = "", , size] = all.toString("latin1", at, start - 1).split(" ");
-      if (size) blobs.set(id, all.subarray(start, start + Number(size)));
-      at = size ? start + Number(size) + 1 : start;
-    }
-    return blobs;
   }
 }

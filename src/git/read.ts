@@ -38,3 +38,38 @@ export async function listEdits(git: Git, from: string, to: string): Promise<Edi
 export function present(blob: string): string | undefined {
   return /^0+$/.test(blob) ? undefined : blob;
 }
+
+/** Whole, by id. An object that is not here is left out. */
+export async function readBlobs(git: Git, ids: readonly string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const wanted = [...new Set(ids)].map((id) => `${id}\n`).join("");
+  const all = await buffer(git.stream(["cat-file", "--batch"], wanted));
+  for (let at = 0; at < all.length; ) {
+    const start = all.indexOf("\n", at) + 1;
+    const [id = "", , size] = all.toString("latin1", at, start - 1).split(" ");
+    if (size) blobs.set(id, all.subarray(start, start + Number(size)));
+    at = size ? start + Number(size) + 1 : start;
+  }
+  return blobs;
+}
+
+export interface PlainFile {
+  path: string;
+  blob: string;
+  bytes: number;
+}
+
+/** The regular files under these folders, so no link or submodule. Undefined if the commit is not here. */
+export async function listFiles(
+  git: Git,
+  commit: string,
+  folders: readonly string[],
+): Promise<PlainFile[] | undefined> {
+  const { code, stdout } = await git.attempt(["ls-tree", "-r", "-l", "-z", objectId(commit), "--", ...folders]);
+  if (code !== 0) return undefined;
+  const entries = [...stdout.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g)];
+  return entries
+    .filter(([, mode]) => mode?.startsWith("100"))
+    .map(([, , blob = "", bytes, path = ""]) => ({ path, blob, bytes: Number(bytes) }));
+}

@@ -10,7 +10,7 @@ import { objectId } from "./git.ts";
 import { upload } from "./lfs/transfer.ts";
 import { type Merged, mergeAsCandidate, mergeTrees } from "./merge.ts";
 import { type PushOutcome, type PushRequest, push } from "./push.ts";
-import { listEdits, listRoot, readText } from "./read.ts";
+import { listEdits, listFiles, listRoot, type PlainFile, readBlobs, readText } from "./read.ts";
 import type { Remote } from "./remote.ts";
 import type { Store } from "./store.ts";
 
@@ -62,6 +62,14 @@ export class Repository {
 
   async text(blob: string): Promise<string> {
     return readText(await this.#store.open(), blob);
+  }
+
+  async files(commit: string, folders: readonly string[]): Promise<PlainFile[] | undefined> {
+    return listFiles(await this.#store.open(), commit, folders);
+  }
+
+  async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    return readBlobs(await this.#store.open(), ids);
   }
 
   async edits(from: string, to: string): Promise<Edit[]> {

@@ -10,16 +10,16 @@ export interface Link {
 
 const format = 1;
 
-export function seal(previous: string, receipt: Receipt): Link {
+export function seal(previous: string, receipt: { type: string; seq: number; at: number }): Link {
   const body = JSON.stringify({ format, ...receipt });
   return { body, hash: hashOf(previous, body) };
 }
 
-export function unseal(previous: string, { body, hash }: Link, where: string): Receipt {
+export function unseal<T = Receipt>(previous: string, { body, hash }: Link, where: string): T {
   if (hashOf(previous, body) !== hash) throw new Fault("chain_broken", `The first bad link is ${where}.`);
   return JSON.parse(body);
 }
 
-function hashOf(previous: string, body: string): string {
+export function hashOf(previous: string, body: string): string {
   return createHash("sha256").update(previous).update("\n").update(body).digest("hex");
 }

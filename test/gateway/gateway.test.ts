@@ -72,6 +72,17 @@ test("hosted tools are dropped wherever they are offered", async ({ grants, mode
   expect(model.request(1).body.input).toEqual([{ type: "additional_tools", tools: kept }]);
 });
 
+test("a grant to search the web keeps that one hosted tool, and what it did", async ({ grants, model }) => {
+  model.script(say("Hi"));
+  const { ask } = await connect(grants, providerOf(model), { webSearch: true });
+  const search = { type: "web_search", external_web_access: true };
+  const input = [{ type: "web_search_call", action: { type: "search", query: "retries" } }];
+
+  await (await ask({ tools: [search, { type: "mcp", server_url: model.url }, { type: "file_search" }], input })).text();
+
+  expect(model.request(1).body).toMatchObject({ tools: [search], input });
+});
+
 test("nothing that makes the provider fetch or keep things is passed on", async ({ grants, model }) => {
   const { ask } = await connect(grants, providerOf(model));
   const image = { type: "input_image", image_url: `${model.url}/a.png` };

@@ -1,0 +1,89 @@
+import type { Redis } from "ioredis";
+import { LRUCache } from "lru-cache";
+import { seal, unseal } from "./chain.ts";
+
+/** A fact, and a change to the hash beside its stream. With no value, the field is deleted. */
+export interface Line<Fact> {
+  fact: Fact;
+  beside?: { field: string; value?: string };
+}
+
+interface Head<State> {
+  state: State;
+  seq: number;
+  hash: string;
+}
+
+// KEYS: stream, hash. ARGV: expected hash, then seq, body, hash, field and value for each link.
+const compareAndAppend = `
+local last = redis.call("XREVRANGE", KEYS[1], "+", "-", "COUNT", 1)[1]
+if (last and last[2][4] or KEYS[1]) ~= ARGV[1] then return 0 end
+for i = 2, #ARGV, 5 do
+  redis.call("XADD", KEYS[1], ARGV[i] .. "-0", "body", ARGV[i + 1], "hash", ARGV[i + 2])
+  if ARGV[i + 4] ~= "" then redis.call("HSET", KEYS[2], ARGV[i + 3], ARGV[i + 4])
+  elseif ARGV[i + 3] ~= "" then redis.call("HDEL", KEYS[2], ARGV[i + 3]) end
+end
+return 1`;
+
+/** Hash-chained streams of one kind of fact. What must stay deletable goes in a hash beside each. */
+export class Journal<Fact extends { type: string }, State> {
+  readonly #redis: Redis;
+  readonly #empty: State;
+  readonly #fold: (state: State, facts: Fact[]) => State;
+  readonly #heads = new LRUCache<string, Head<State>>({ max: 200 });
+
+  constructor(redis: Redis, empty: State, fold: (state: State, facts: Fact[]) => State) {
+    this.#redis = redis;
+    this.#empty = empty;
+    this.#fold = fold;
+  }
+
+  async read(key: string): Promise<State> {
+    return (await this.#head(key)).state;
+  }
+
+  async beside(key: string, fields: string[]): Promise<(string | null)[]> {
+    return fields.length > 0 ? this.#redis.hmget(besideKey(key), ...fields) : [];
+  }
+
+  /** Appends what `decide` gives for the state, and returns it. After a lost race it decides again. */
+  async append(key: string, decide: (state: State) => Line<Fact>[]): Promise<Line<Fact>[]> {
+    for (;;) {
+      const head = await this.#head(key);
+      const lines = decide(head.state);
+      if (lines.length === 0) return lines;
+      let { seq, hash } = head;
+      const values = lines.flatMap(({ fact, beside }) => {
+        const link = seal(hash, { ...fact, seq: ++seq, at: Date.now() });
+        hash = link.hash;
+        return [seq, link.body, link.hash, beside?.field ?? "", beside?.value ?? ""];
+      });
+      if (await this.#redis.eval(compareAndAppend, 2, key, besideKey(key), head.hash, ...values)) return lines;
+    }
+  }
+
+  /** Folds only what was appended since the last call. A chain begins with its key, so it verifies nowhere else. */
+  async #head(key: string): Promise<Head<State>> {
+    const cached = this.#heads.get(key);
+    const from = cached ?? { state: this.#empty, seq: 0, hash: key };
+    const entries = await this.#redis.xrange(key, `${from.seq}-0`, "+");
+    const links = entries.map(([, [, body = "", , hash = ""]]) => ({ body, hash }));
+    if (cached && links.shift()?.hash !== cached.hash) {
+      this.#heads.delete(key);
+      return this.#head(key);
+    }
+    let { seq, hash } = from;
+    const facts = links.map((link) => {
+      const fact = unseal<Fact>(hash, link, `receipt ${++seq} of ${key}`);
+      hash = link.hash;
+      return fact;
+    });
+    const head = { state: this.#fold(from.state, facts), seq, hash };
+    if (seq > 0) this.#heads.set(key, head);
+    return head;
+  }
+}
+
+function besideKey(key: string): string {
+  return `${key}:beside`;
+}
