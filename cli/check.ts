@@ -4,7 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { type Config, webUrlOf } from "../src/config/config.ts";
+import { declaredConnections } from "../src/config/connections.ts";
 import { chooseImage } from "../src/config/image.ts";
+import { registriesIn, scopesOf } from "../src/core/connection.ts";
 import { allowedHosts } from "../src/core/egress.ts";
 import { Fault } from "../src/core/problem.ts";
 import { type CommandResult, type Trial, verdictOf } from "../src/core/proof.ts";
@@ -15,8 +17,10 @@ import { equipping } from "../src/steps/equip.ts";
 import { readRecipe } from "../src/steps/read-recipe.ts";
 import { remoteOf } from "../src/steps/remote.ts";
 import { tryRecipe } from "../src/steps/run-recipe.ts";
+import { withRegistries } from "../src/steps/with-registries.ts";
 import { existingApp } from "./existing-app.ts";
 import { type Foundation, lay } from "./foundation.ts";
+import { gatewayOf } from "./gateway.ts";
 import { readName } from "./name.ts";
 import { openComputers } from "./open-computers.ts";
 import type { Teardown } from "./teardown.ts";
@@ -27,7 +31,8 @@ const exitCodes = { passed: 0, failed: 1, inherited: 1, unchecked: 2 };
 export async function check(config: Config, typed: string, teardown: Teardown): Promise<number> {
   const name = readName(typed, webUrlOf(config));
   if (name.number) throw new Fault("name_invalid", `${typed} is an issue, and this command takes a repository.`);
-  const { github, deployment } = await standAlone(config, teardown);
+  const foundation = await standAlone(config, teardown);
+  const { github, deployment } = foundation;
   const { repository: where, settings: seen } = await findRepository(github, name.repository);
   if ("problem" in seen) throw new Fault(seen.problem.code, seen.problem.detail);
   const { settings } = seen;
@@ -40,7 +45,11 @@ export async function check(config: Config, typed: string, teardown: Teardown): 
   const { recipe, outfit } = await readRecipe(repository, settings, commit);
 
   print(`Checking ${where.repository} at ${commit.slice(0, 12)}, the head of ${branch}`);
-  const computers = await openComputers(config, undefined, teardown, deployment);
+  const wishes = settings.connections;
+  const installsPrivately = registriesIn(scopesOf(declaredConnections(config), where.repositoryId, wishes)).length > 0;
+  // A running worker may hold a remote computer's gateway port, so one is served only if it is needed.
+  const gateway = installsPrivately ? gatewayOf(foundation) : undefined;
+  const computers = await openComputers(config, gateway, teardown, deployment);
   await computers.verify();
   const spec = {
     name: `trial-${randomBytes(4).toString("hex")}`,
@@ -50,7 +59,10 @@ export async function check(config: Config, typed: string, teardown: Teardown): 
   };
   const interrupt = new AbortController();
   const conditions = { minutes: settings.limits.checkMinutes, signal: interrupt.signal, onResult };
-  const trying = tryRecipe(equipping(computers, outfit), spec, recipe, conditions);
+  const borrower = { computer: spec.name, repositoryId: where.repositoryId, wishes };
+  const trying = withRegistries({ ...foundation, computers }, borrower, (connected) =>
+    tryRecipe(equipping(connected, outfit), spec, recipe, conditions),
+  );
   // After Ctrl-C, the computer is gone before the process is.
   teardown.add(() => {
     interrupt.abort();

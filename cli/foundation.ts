@@ -13,6 +13,7 @@ import { startRedis } from "../src/ledger/embedded-redis.ts";
 import { Grants } from "../src/ledger/grants.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
 import { Memory } from "../src/ledger/memory.ts";
+import { Passes } from "../src/ledger/passes.ts";
 import { Queues } from "../src/ledger/queues.ts";
 import { Repositories } from "../src/ledger/repositories.ts";
 import { Watches } from "../src/ledger/watches.ts";
@@ -31,6 +32,7 @@ export interface Foundation extends Books {
   redisUrl: string;
   redis: Redis;
   grants: Grants;
+  passes: Passes;
   memory: Memory;
   probot: Probot;
   github: GitHub;
@@ -69,6 +71,7 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     ledger,
     memory: new Memory(redis),
     grants: new Grants(redis),
+    passes: new Passes(redis),
     probot,
     github: new GitHub(probot, budget, secrets),
   };

@@ -3,6 +3,7 @@ import { unescape as percentDecode } from "node:querystring";
 import { type DestinationStream, type Logger, pino, symbols } from "pino";
 import type { App } from "../src/config/app.ts";
 import type { Config } from "../src/config/config.ts";
+import { declaredConnections, secretsOf } from "../src/config/connections.ts";
 import { Secrets } from "../src/text/secrets.ts";
 
 /** An address that every other project has too, and that tells nothing. */
@@ -13,7 +14,8 @@ export function openSecrets(config: Config, app?: App): Promise<Secrets> {
   const { OPENAI_API_KEY, OPEN_SANDBOX_API_KEY, WEBHOOK_SECRET, REDIS_URL = "" } = config;
   const password = /^rediss?:\/\/[^:/]*:(.+)@/.exec(REDIS_URL)?.[1] ?? "";
   const redis = commonRedis.test(REDIS_URL) ? [] : [REDIS_URL, password, percentDecode(password)];
-  const own = [OPENAI_API_KEY, OPEN_SANDBOX_API_KEY, app?.webhookSecret ?? WEBHOOK_SECRET, ...redis];
+  const connections = declaredConnections(config).flatMap(secretsOf);
+  const own = [OPENAI_API_KEY, OPEN_SANDBOX_API_KEY, app?.webhookSecret ?? WEBHOOK_SECRET, ...redis, ...connections];
   return Secrets.open([...own.filter((value) => value !== undefined), ...(app ? linesOfKey(app) : [])]);
 }
 

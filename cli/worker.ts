@@ -20,6 +20,7 @@ import { Capacity } from "../src/ledger/capacity.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { Signals } from "../src/ledger/signals.ts";
 import { type Handler, work } from "../src/ledger/workers.ts";
+import { connectedComputers } from "../src/steps/connected-computers.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
 import type { Foundation } from "./foundation.ts";
@@ -74,7 +75,7 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
 
   return {
     ...foundation,
-    computers,
+    computers: connectedComputers(computers, foundation),
     gateway: gateway.fetch,
     agent: codex,
     capacity: new Capacity(foundation.redis),

@@ -80,6 +80,25 @@ install_postgres() {
   fail "the tests need PostgreSQL's server. Install it with your system's package manager, then run this again."
 }
 
+# A local computer sees only the system's folders, so a copy elsewhere on the PATH does not count.
+install_cloud_programs() {
+  missing=$(
+    PATH=/usr/local/bin:/usr/bin
+    have aws || printf ' awscli'
+    have kubectl || printf ' kubernetes-client'
+    have openssl || printf ' openssl'
+  )
+  if [ -z "$missing" ]; then return; fi
+
+  say "installing$missing, for the tests"
+  if have apt-get; then
+    apt_install $missing && return
+  elif have dnf; then
+    as_root dnf install -y -q $missing && return
+  fi
+  fail "the tests need aws, kubectl and openssl in /usr/bin or /usr/local/bin. Install them, then run this again."
+}
+
 # A test serves it from a registry on loopback.
 fetch_pnpm() {
   version=10.34.11
@@ -108,6 +127,7 @@ install_programs
 install_gh
 if [ "${1:-}" = --tests ]; then
   install_postgres
+  install_cloud_programs
   fetch_pnpm
 fi
 build

@@ -5,10 +5,14 @@ import { refusal } from "./answers.ts";
 /** Lets a request through only with a live attempt's token, and hands the route its grant. */
 export function granted(grants: Grants): MiddlewareHandler<{ Variables: { grant: Grant } }> {
   return async (context, next) => {
-    const token = context.req.header("authorization")?.match(/^(?:Bearer|token) (\S+)$/i)?.[1];
+    const token = tokenOf(context.req.raw);
     const grant = token && (await grants.find(token));
     if (!grant) return refusal({ code: "gateway_token_refused" }, 401);
     context.set("grant", grant);
     return next();
   };
+}
+
+export function tokenOf({ headers }: Request): string {
+  return headers.get("authorization")?.match(/^(?:Bearer|token) (\S+)$/i)?.[1] ?? "";
 }

@@ -127,6 +127,12 @@ unstage "$gone"
 if [ -s "$changed" ]; then
   bytes=$(du --summarize --total --bytes --files0-from="$changed" | tail -n 1 | cut -f 1)
   [ "$bytes" -le "$MAX_FILE_BYTES" ] || exit ${filesTooLarge}
+  # A private registry's address on the gateway means nothing outside this computer.
+  if [ -s "$ADDRESSES" ]; then
+    git config filter.addresses.clean 'sed -f "$ADDRESSES"'
+    printf '%s filter=addresses\\n' '*package-lock.json' npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock .npmrc \\
+      >> "$GIT_DIR/info/attributes"
+  fi
   git update-index --add --remove --replace -z --stdin < "$changed"
 fi
 

@@ -5,6 +5,7 @@ import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { candidateLimits, filesOverLimit, limitPatchBytes } from "../git/limits.ts";
 import { collectScript, filesTooLarge, noteLeftoversScript, noteWorkScript } from "./collect-script.ts";
+import { addressesPath } from "./connect-program.ts";
 
 const timeoutMs = 5 * 60_000;
 const hashLength = 40;
@@ -48,6 +49,7 @@ async function survey(computer: Computer, base: string, script: string): Promise
     OUT: `/tmp/factory-candidate-${randomUUID()}`,
     SETUP: `${places.home}/.factory-setup`,
     OBJECTS: places.objects,
+    ADDRESSES: addressesPath,
     LFS_CLEAN: cleanFilter,
     MAX_FILE_BYTES: `${candidateLimits.expandedBytes}`,
   };

@@ -13,6 +13,8 @@ import { restore } from "./restore.ts";
 import { runRecipe, tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
+import { demandConnections } from "./supply-connections.ts";
+import { withRegistries } from "./with-registries.ts";
 
 interface Furnished {
   computer: Computer;
@@ -37,6 +39,17 @@ export async function prepare(
   attempt: Attempt,
   signal: AbortSignal,
 ): Promise<Workplace> {
+  // Otherwise a registry that is not allowed would show as a failure of setup.
+  await demandConnections(services, target, attempt);
+  const borrower = {
+    computer: attempt.id,
+    repositoryId: target.place.repositoryId,
+    wishes: target.settings.connections,
+  };
+  return withRegistries(services, borrower, (computers) => setUp({ ...services, computers }, target, attempt, signal));
+}
+
+async function setUp(services: Services, target: Target, attempt: Attempt, signal: AbortSignal): Promise<Workplace> {
   const { computers } = services;
   const { place, settings } = target;
   const { head: base, baseHead } = await freezeHeads(services, target);

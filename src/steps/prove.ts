@@ -11,6 +11,7 @@ import { repositoryOf } from "./repository.ts";
 import { tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { once } from "./shelf.ts";
+import { withRegistries } from "./with-registries.ts";
 
 export interface Claim {
   target: Target;
@@ -42,7 +43,14 @@ export async function prove(services: Services, claim: Claim): Promise<Proof> {
 function trial(services: Services, { target, commit, signal }: Claim, recipe: Recipe, outfit: Outfit): Promise<Trial> {
   const spec = specOf(services, target, { name: checkComputer(target), commit });
   const conditions = { minutes: target.settings.limits.checkMinutes, signal };
-  return tryRecipe(equipping(services.computers, outfit), spec, recipe, conditions);
+  const borrower = {
+    computer: spec.name,
+    repositoryId: target.place.repositoryId,
+    wishes: target.settings.connections,
+  };
+  return withRegistries(services, borrower, (computers) =>
+    tryRecipe(equipping(computers, outfit), spec, recipe, conditions),
+  );
 }
 
 /** The recipe on the base, as far as the last command that failed. The answer holds until a writer asks again. */
@@ -58,8 +66,9 @@ async function baseline(
   const recipe = { setup: setup.slice(0, needed), checks: checks.slice(0, Math.max(0, needed - setup.length)) };
 
   const { foundAt, runs, settings } = claim.target;
-  const { image, egress, limits } = settings;
-  const question = JSON.stringify([claim.commit, recipe, outfit, image, egress, limits.checkMinutes, foundAt, runs]);
+  const { image, egress, connections, limits } = settings;
+  const conditions = [outfit, image, egress, connections, limits.checkMinutes];
+  const question = JSON.stringify([claim.commit, recipe, conditions, foundAt, runs]);
   const name = `base-${createHash("sha256").update(question).digest("hex").slice(0, 16)}.json`;
   const ask = (): Promise<Trial> => trial(services, claim, recipe, outfit);
   return (await once(services.artifacts, checkComputer(claim.target), name, ask)).results;

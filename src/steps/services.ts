@@ -10,6 +10,7 @@ import type { Capacity } from "../ledger/capacity.ts";
 import type { Grants } from "../ledger/grants.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Memory } from "../ledger/memory.ts";
+import type { Passes } from "../ledger/passes.ts";
 import type { Queues } from "../ledger/queues.ts";
 import type { Repositories } from "../ledger/repositories.ts";
 import type { Signals } from "../ledger/signals.ts";
@@ -32,6 +33,7 @@ export interface Services extends Books {
   signals: Signals;
   capacity: Capacity<Job>;
   grants: Grants;
+  passes: Passes;
   memory: Memory;
   /** Serves one request as it would a computer's, within this process. */
   gateway(request: Request): Response | Promise<Response>;

@@ -10,6 +10,10 @@ const shortestOwn = 12;
 /** An installation's token in its long form, and any token as git sends it. */
 const githubToken = /ghs_[\w.-]{35,}[\w-]|eC1hY2Nlc3MtdG9rZW46[\w+/=]+/g;
 const gatewayToken = /(?<![\w-])([\w-]{16,200})\.[\w-]{43}(?![\w-])/g;
+const gatewayPass = /factory_pass_[\da-f]{64}/g;
+
+/** Each one slows every search, and most have expired within the hour. */
+const mostLearned = 500;
 
 let secretlint: Promise<Scan> | undefined;
 
@@ -17,6 +21,7 @@ let secretlint: Promise<Scan> | undefined;
 export class Secrets {
   readonly #scan: Scan;
   readonly #own: string[];
+  readonly #learned = new Set<string>();
 
   private constructor(scan: Scan, own: readonly string[]) {
     this.#scan = scan;
@@ -28,10 +33,18 @@ export class Secrets {
     return new Secrets(await secretlint, own);
   }
 
+  /** Adds secrets that came to be after the start. The oldest are forgotten. */
+  learn(values: readonly string[]): void {
+    for (const value of values) {
+      if (value.length >= shortestOwn && !this.#own.includes(value)) this.#learned.add(value);
+    }
+    for (const oldest of [...this.#learned].slice(0, -mostLearned)) this.#learned.delete(oldest);
+  }
+
   /** In the order of the text. Some rules apply only to a file of a certain name. */
   find(text: string, path = ""): Finding[] {
     if (text.length < shortestOwn) return [];
-    const own = this.#own.flatMap((value) => occurrences(text, value));
+    const own = [...this.#own, ...this.#learned].flatMap((value) => occurrences(text, value));
     return [...own, ...tokensIn(text), ...this.#scan(text, path)]
       .filter(({ value }) => value !== mask)
       .sort((one, other) => one.at - other.at);
@@ -73,7 +86,11 @@ function tokensIn(text: string): Finding[] {
     readAttemptId(Buffer.from(attempt, "base64url").toString()),
   );
   return [
-    ...ours.map(({ 0: value, index: at }) => ({ kind: "GATEWAY_TOKEN", value, at })),
+    ...[...ours, ...text.matchAll(gatewayPass)].map(({ 0: value, index: at }) => ({
+      kind: "GATEWAY_TOKEN",
+      value,
+      at,
+    })),
     ...Array.from(text.matchAll(githubToken), ({ 0: value, index: at }) => ({ kind: "GITHUB_TOKEN", value, at })),
   ];
 }

@@ -1,0 +1,47 @@
+import type { Computer, ComputerSpec, Computers } from "../computers/computer.ts";
+import { declaredConnections } from "../config/connections.ts";
+import { registriesIn, scopesOf, type Wishes } from "../core/connection.ts";
+import { connect, withHosts } from "./connected-computers.ts";
+import { registryFiles } from "./connection-files.ts";
+import type { Services } from "./services.ts";
+import { leaseMs } from "./slot.ts";
+
+export interface Borrower {
+  computer: string;
+  repositoryId: number;
+  wishes: Wishes;
+}
+
+/** Until `use` ends, the computers that it makes can install from the repository's private registries. */
+export async function withRegistries<T>(
+  { config, computers, passes, log }: Pick<Services, "config" | "computers" | "passes" | "log">,
+  { computer, repositoryId, wishes }: Borrower,
+  use: (computers: Computers) => Promise<T>,
+): Promise<T> {
+  if (Object.keys(wishes).length === 0) return use(computers);
+  const declared = declaredConnections(config).filter((one) => one.kind === "npm");
+  const scopes = scopesOf(declared, repositoryId, wishes);
+  const registries = registriesIn(scopes);
+  if (registries.length === 0) return use(computers);
+
+  const token = await passes.issue({ computer, repositoryId, registries: registries.map(({ name }) => name) }, leaseMs);
+  const renewal = setInterval(() => passes.renew(token, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+
+  async function create(spec: ComputerSpec): Promise<Computer> {
+    const made = await computers.create(withHosts(spec, scopes));
+    try {
+      await made.write(registryFiles(registries, made.gatewayUrl, token));
+      return connect(made, scopes);
+    } catch (error) {
+      await made.release();
+      throw error;
+    }
+  }
+
+  try {
+    return await use({ ...computers, create });
+  } finally {
+    clearInterval(renewal);
+    await passes.revoke(token);
+  }
+}
