@@ -1,6 +1,7 @@
 import { ask } from "../src/agents/ask.ts";
 import { questionFor } from "../src/agents/supervisor.ts";
 import { lacksModelKey } from "../src/config/config.ts";
+import { connectionsFor } from "../src/config/connections.ts";
 import { chooseSupervisor } from "../src/config/model.ts";
 import type { Input } from "../src/core/input.ts";
 import { type Supervision, supervisionOf } from "../src/core/inquiry/supervision.ts";
@@ -22,7 +23,7 @@ export function superviseJob(services: Services): Handler<"supervise"> {
   async function consult(target: Target, supervision: Supervision, id: string, signal: AbortSignal): Promise<Answer> {
     if (lacksModelKey(config)) throw new Fault("model_key_missing");
     const { place, settings } = target;
-    const question = questionFor(supervision, { repository: place.repository, connections: [] });
+    const question = questionFor(supervision, { repository: place.repository, connections: connectionsFor(config, place) });
     await artifacts.save(id, "prompt.md", question.prompt);
 
     const token = await grants.issue(

@@ -13,6 +13,11 @@ export function commandCall(body: RequestBody, id: string, cmd: string): object 
   return { type: "custom_tool_call", id: `ctc_${id}`, call_id, name: "exec", input: codeToRun(cmd) };
 }
 
+export function searchCall(id: string, q: string): object {
+  const input = `text(await tools.web__run(${JSON.stringify({ search_query: [{ q }] })}));`;
+  return { type: "custom_tool_call", id: `ctc_${id}`, call_id: `call_${id}`, name: "exec", input };
+}
+
 function codeToRun(command: string): string {
   return `// @exec: {"yield_time_ms": ${oneDayMs}}
 let result = await tools.exec_command({ cmd: ${JSON.stringify(command)} });

@@ -1,5 +1,5 @@
 import type { SSEStreamingApi } from "hono/streaming";
-import { commandCall } from "./command-call.ts";
+import { commandCall, searchCall } from "./command-call.ts";
 import type { RequestBody } from "./request.ts";
 import type { Cue } from "./script.ts";
 
@@ -22,6 +22,7 @@ export async function streamResponse(stream: SSEStreamingApi, body: RequestBody,
 
 function itemOf(body: RequestBody, { id, reply }: Cue): object {
   if (reply.kind === "command") return commandCall(body, id, reply.command);
+  if (reply.kind === "search") return searchCall(id, reply.query);
   const content = reply.kind === "message" ? [{ type: "output_text", text: reply.text, annotations: [] }] : [];
   return { type: "message", id: `msg_${id}`, role: "assistant", status: "completed", content };
 }

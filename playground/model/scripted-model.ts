@@ -28,6 +28,8 @@ export interface Entrance {
   header: string | null;
 }
 
+const wrongKey: object = apiError("Incorrect API key provided.", "invalid_api_key");
+
 export async function startModel(
   entrance: Entrance = { base: "/v1", header: "authorization" },
 ): Promise<ScriptedModel> {
@@ -41,6 +43,8 @@ export class ScriptedModel {
   readonly url: string;
   readonly key: string = `sk-scripted-${randomBytes(18).toString("hex")}`;
   readonly requests: ModelRequest[] = [];
+  /** The body of each search of the web. */
+  readonly searches: unknown[] = [];
   /** The requests for which there was no script, or no step left. */
   readonly unscripted: ModelRequest[] = [];
 
@@ -59,6 +63,7 @@ export class ScriptedModel {
     const app = new Hono().post(`${pathname}/responses`, (context) =>
       new URL(context.req.url).search === search ? this.#respond(context) : context.notFound(),
     );
+    app.post(`${pathname}/alpha/search`, (context) => this.#search(context));
     this.#server = server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   }
 
@@ -99,9 +104,7 @@ export class ScriptedModel {
   async #respond(context: Context): Promise<Response> {
     const at = performance.now();
     const headers = context.req.header();
-    if (!this.#admits(headers)) {
-      return context.json(apiError("Incorrect API key provided.", "invalid_api_key"), 401);
-    }
+    if (!this.#admits(headers)) return context.json(wrongKey, 401);
     const { data: body, error } = RequestBody.safeParse(await context.req.json().catch(() => undefined));
     if (error) return context.json(apiError(z.prettifyError(error), "invalid_value"), 400);
 
@@ -117,6 +120,12 @@ export class ScriptedModel {
     if (cue.reply.kind !== "refusal") return streamSSE(context, (stream) => streamResponse(stream, body, cue));
     for (const pause of cue.pauses) await pause();
     return Response.json(cue.reply.body, { status: cue.reply.status, headers: cue.reply.headers });
+  }
+
+  async #search(context: Context): Promise<Response> {
+    if (!this.#admits(context.req.header())) return context.json(wrongKey, 401);
+    this.searches.push(await context.req.json());
+    return context.json({ output: "The scripted web has no pages.", encrypted_output: null });
   }
 
   #admits(headers: Record<string, string>): boolean {

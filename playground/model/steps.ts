@@ -9,6 +9,7 @@ export type Step = Reply | { kind: "pause"; wait(): Promise<unknown> };
 
 export type Reply =
   | { kind: "command"; command: string }
+  | { kind: "search"; query: string }
   | { kind: "message"; text: string }
   | { kind: "refusal"; status: number; body: unknown; headers: Record<string, string> };
 
@@ -22,6 +23,11 @@ export function run(command: string): Step {
 
 export function write(path: string, content: string): Step {
   return run(`mkdir -p -- ${quote(posix.dirname(path))} && printf %s ${quote(content)} > ${quote(path)}`);
+}
+
+/** Searches the web, as a model in code mode does. The scripted model answers the search too. */
+export function search(query: string): Step {
+  return { kind: "search", query };
 }
 
 export function approve(summary: string, overrides: Partial<DeliveryResult> = {}): Step {

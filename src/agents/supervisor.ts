@@ -23,6 +23,7 @@ export function questionFor({ dossier, flaw }: Supervision, surroundings: Surrou
     ...dossier,
     ...surroundings,
     ...sizes[dossier.kind],
+    charge: dossier.kind === "plan" ? "a plan" : "an investigation",
     issue: subjectOf(dossier),
     question: withoutHidden(dossier.question),
     steers: dossier.steers.map(visibleSteer),

@@ -1,6 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { getRequestListener } from "@hono/node-server";
+import { pino } from "pino";
+import { createGateway } from "../../src/gateway/gateway.ts";
+import { searchRoutes } from "../../src/gateway/model/search.ts";
 import { onTestFinished } from "vitest";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
 import type { AgentEvent } from "../../src/agents/agent.ts";
@@ -10,16 +14,21 @@ import { codexPrograms } from "../../src/agents/codex/programs.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
 import { makeCheckout } from "../computers/repository.ts";
-import { aGrant, providerOf, serveGateway } from "../gateway/rig.ts";
+import { aGrant, listen, providerOf } from "../gateway/rig.ts";
+
+export function gatewayTo(model: ScriptedModel, grants: Grants) {
+  const parts = { grants, provider: providerOf(model) };
+  return createGateway({ ...parts, log: pino({ level: "silent" }), routes: { "/v1": searchRoutes(parts) } });
+}
 
 /** A real local computer whose gateway leads to the scripted model. */
 export async function setUp(
   grants: Grants,
   model: ScriptedModel,
-  { tokenBudget = 1_000_000, programs = codexPrograms() } = {},
+  { tokenBudget = 1_000_000, programs = codexPrograms(), webSearch = false } = {},
 ) {
   const folder = await mkdtemp(join(tmpdir(), "factory-"));
-  const gateway = await serveGateway(grants, providerOf(model));
+  const gateway = await listen(getRequestListener(gatewayTo(model, grants).fetch));
   const computers = localComputers({ folder: join(folder, "computers"), gatewayPort: gateway.port, programs });
   const checkout = await makeCheckout(join(folder, "repository"));
   const computer = await computers.create({ name: "attempt", checkout, allowedHosts: [] });
@@ -31,7 +40,7 @@ export async function setUp(
     await rm(folder, { recursive: true });
   });
 
-  const grant = aGrant({ tokenBudget });
+  const grant = aGrant({ tokenBudget, webSearch });
   const token = await grants.issue(grant, 60_000);
 
   async function start(prompt = "Add a greeting") {
@@ -40,6 +49,7 @@ export async function setUp(
       resultSchema: deliveryForm.schema,
       model: grant.model,
       effort: "high",
+      webSearch,
       token,
       signal: stop.signal,
     };

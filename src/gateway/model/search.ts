@@ -1,4 +1,6 @@
-import type { Context } from "hono";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { granted } from "../granted.ts";
 import { z } from "zod";
 import { Fault } from "../../core/problem.ts";
 import { noUsage } from "../../core/usage.ts";
@@ -8,7 +10,7 @@ import { callProvider, relayFailure } from "./provider.ts";
 import type { ProxyParts } from "./proxy.ts";
 import { tokensIn } from "./request.ts";
 
-export const searchPath = "/alpha/search";
+const searchPath = "/alpha/search";
 
 /** Codex also sends the conversation so far, which a search does not need. */
 const SearchRequest = z.object({
@@ -18,11 +20,23 @@ const SearchRequest = z.object({
   max_output_tokens: z.int().min(1).optional(),
 });
 
+const maxRequestBytes = 4 * 1024 * 1024;
 const longestResult = 10_000;
+const headersTimeoutMs = 60_000;
+
+type SearchParts = Pick<ProxyParts, "grants" | "provider">;
 
 /** For its newer models, Codex searches the web by a call of its own, and offers no hosted tool. */
-export async function proxySearch(context: Context, grant: Grant, parts: ProxyParts): Promise<Response> {
-  const { grants, provider, headersTimeoutMs } = parts;
+export function searchRoutes(parts: SearchParts): Hono {
+  return new Hono().post(
+    searchPath,
+    granted(parts.grants),
+    bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
+    (context) => search(context, context.var.grant, parts),
+  );
+}
+
+async function search(context: Context, grant: Grant, { grants, provider }: SearchParts): Promise<Response> {
   if (!grant.webSearch) throw new Fault("gateway_request_refused", "This task may not search the web.");
   const { data, error } = SearchRequest.safeParse(await context.req.json().catch(() => undefined));
   if (error) throw new Fault("gateway_request_refused", z.prettifyError(error).slice(0, 1000));
