@@ -76,6 +76,10 @@ function valuesOf(document: ReturnType<typeof parseDocument>): unknown {
 }
 
 function describe(issue: z.core.$ZodIssue): string {
-  const { message } = (issue.code === "invalid_key" && issue.issues[0]) || issue;
-  return `${issue.path.join(".") || "The file"}: ${message}`;
+  const where = issue.path.join(".") || "The file";
+  if (issue.code === "unrecognized_keys") {
+    // With no space after its colon, a token is part of the key.
+    return `${where}: has no key ${issue.keys.map((key) => `"${key.replace(/\W.*/s, "")}"`).join(", ")}`;
+  }
+  return `${where}: ${((issue.code === "invalid_key" && issue.issues[0]) || issue).message}`;
 }
