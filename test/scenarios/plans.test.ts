@@ -2,6 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { answer, approve, decide, write } from "../../playground/model/steps.ts";
+import { Memory } from "../../src/ledger/memory.ts";
 import { test } from "../support/world.ts";
 
 test("strays hold a run until a plan links them, a task that is too large is split, and the end is audited", async ({
@@ -60,6 +61,9 @@ test("strays hold a run until a plan links them, a task that is too large is spl
   const read = (name: string) => readFile(join(folder, name), "utf8");
   expect(JSON.parse(await read(json))).toMatchObject({ outcome: "merged", attempts: { length: 3 } });
   expect(await read(markdown)).toContain("# Audit of acme/widgets#1");
+  expect(await new Memory(world.redis).entries(github.repository.id)).toContainEqual(
+    expect.objectContaining({ text: expect.stringMatching(/^Issue #1 ended as merged\. Attempts: 3.*too_large/s) }),
+  );
   expect(report).toEqual(["report.json", "report.md"]);
   expect((await world.receipts(issue)).filter((type) => type === "audit.ended")).toHaveLength(1);
 });
