@@ -48,6 +48,7 @@ export interface Inquiry extends Asking {
 export interface Subject {
   title: string;
   body: string;
+  byWriter: boolean;
   comments: Comment[];
 }
 

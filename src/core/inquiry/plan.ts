@@ -41,7 +41,7 @@ export function nextToFile(target: Target): Surface[] {
   if (!key || !step) return [];
   const { labels } = target.settings;
   const blockedBy = filed.filter((_, index) => step.dependsOn.includes(steps[index]?.id ?? ""));
-  const body = { template: "sub-issue", values: { body: step.body, free: blockedBy.length === 0 } };
+  const body = { template: "sub-issue", values: { body: step.body } };
   const label = step.human ? labels.human : labels.agent;
   return [{ kind: "sub-issue", key, parent, title: step.title, body, label, blockedBy, since: inquiry.askedAt }];
 }

@@ -8,7 +8,8 @@ import { lineOf } from "./scopes.ts";
  * A target's tasks read each other's words, so what one of them has read counts against all.
  */
 export function whyUntrusted(target: Target, attempt: Attempt): string | undefined {
-  const own = target.issues[taskOf(target, attempt.task).issue]?.outline;
+  const inquiry = target.inquiries.find(({ id }) => id === probeOf(target, attempt)?.inquiry);
+  const own = inquiry?.subject ?? target.issues[taskOf(target, attempt.task).issue]?.outline;
   if (!own) return "Factory does not know that a writer opened this issue.";
   const read = Object.values(target.issues).filter(({ text }) => text);
   if (!own.byWriter || read.some(({ outline }) => !outline?.byWriter)) {

@@ -73,7 +73,7 @@ function subjectOf({ issues }: Target, { replans, askedAt }: Inquiry, seen: AnyI
     .map(({ id, author, body }) => ({ id, author, body }));
   const vouched = seen.edits.every(({ at, byWriter }) => byWriter || at < askedAt);
   const text = replans ? issues[seen.number]?.text : vouched && seen;
-  return text ? { title: text.title, body: text.body, comments } : undefined;
+  return text ? { title: text.title, body: text.body, byWriter: seen.byWriter, comments } : undefined;
 }
 
 function refuse(code: ProblemCode): Fact[] {

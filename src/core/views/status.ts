@@ -4,7 +4,7 @@ import { proofOfHead } from "../landing.ts";
 import { latestAttempt, liveAttempts, tasksOf, usageOf } from "../lookup.ts";
 import { explain } from "../problem.ts";
 import { verdictOf } from "../proof.ts";
-import { stageOf } from "../stage.ts";
+import { stageOf, troubles } from "../stage.ts";
 import { standingOf, tasksThatAre } from "../standing.ts";
 import type { Attempt, Target, Task } from "../state.ts";
 import { wasDelivered } from "../steers.ts";
@@ -47,6 +47,7 @@ function newsOf(target: Target): object {
     kept: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptWork(target, task) ?? []) : [],
     computers: run.status === "stopped" ? tasksOf(target).flatMap((task) => keptComputer(target, task) ?? []) : [],
     waiting: liveAttempts(target).some((attempt) => stepOf(attempt) === "in line"),
+    troubles: stage === "held" ? [...new Set(troubles(target).map(({ problem }) => problem.code))] : [],
     parked: tasksOf(target).some(({ parked }) => parked),
     steers: target.steers.slice(-steersShown).map((steer) => ({
       author: steer.author,
