@@ -95,7 +95,7 @@ test.each([
 test("a cycle gets one comment, which is not called mended when a writer asks in vain", () => {
   const story = family(sub(10, after(11)), sub(11, after(12)), sub(12, after(10)));
   expect(story.mirror()).toEqual(["problem:10:blockers_cycle:1", "status"]);
-  expect(story.asks().reads("problem:10:blockers_cycle:2")).toContain("#10 #11 #12");
+  expect(story.asks().reads("problem:10:blockers_cycle:2")).toContain("#10, #11, #12");
   expect(story.reads("problem:10:blockers_cycle:1")).not.toContain("no longer holds");
 });
 
