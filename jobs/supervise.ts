@@ -9,6 +9,7 @@ import { Fault } from "../src/core/problem.ts";
 import type { Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { grantOf } from "../src/steps/grant.ts";
+import { chargedTo } from "../src/steps/inquiry-grant.ts";
 import type { Services } from "../src/steps/services.ts";
 import { once } from "../src/steps/shelf.ts";
 import { leaseMs } from "../src/steps/slot.ts";
@@ -23,11 +24,14 @@ export function superviseJob(services: Services): Handler<"supervise"> {
   async function consult(target: Target, supervision: Supervision, id: string, signal: AbortSignal): Promise<Answer> {
     if (lacksModelKey(config)) throw new Fault("model_key_missing");
     const { place, settings } = target;
-    const question = questionFor(supervision, { repository: place.repository, connections: connectionsFor(config, place) });
+    const question = questionFor(supervision, {
+      repository: place.repository,
+      connections: connectionsFor(config, place),
+    });
     await artifacts.save(id, "prompt.md", question.prompt);
 
     const token = await grants.issue(
-      { ...grantOf(config, target, id), ...chooseSupervisor(config, settings) },
+      { ...chargedTo(supervision.inquiry, grantOf(config, target, id)), ...chooseSupervisor(config, settings) },
       leaseMs,
     );
     const text = await ask(question, { gateway, token, thread: id, signal }).finally(() => grants.revoke(id));

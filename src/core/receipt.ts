@@ -83,6 +83,7 @@ interface Facts {
   "decision.refused": { flaw: string; usage: Usage };
   "decision.outdated": { usage: Usage };
   "plan.adopted": { links: number[] };
+  "plan.resumed": { inquiry: string };
   "plan.filed": Record<never, never>;
   "inquiry.ended": { problem: Problem | undefined };
   "strays.read": { strays: number[] };

@@ -28,6 +28,5 @@ async function bring(services: Services, { place, settings }: Target, commit: st
   const repository = repositoryOf(services, place);
   if (await repository.has(commit)) return;
   await readBranch(services, place, settings.base ?? (await readDefaultBranch(services.github, place)));
-  if (!(await repository.has(commit)))
-    throw new Fault("base_missing", `No branch that Factory reads has ${commit} any more.`);
+  if (!(await repository.has(commit))) throw new Fault("commit_gone", commit);
 }

@@ -9,6 +9,7 @@ import type { Attempt, Ending, Target } from "../core/state.ts";
 import { fetchImages } from "../github/images/images.ts";
 import { attend } from "./attend.ts";
 import { grantOf } from "./grant.ts";
+import { chargedTo } from "./inquiry-grant.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import { prepareProbe } from "./prepare-probe.ts";
 import type { Services } from "./services.ts";
@@ -76,13 +77,13 @@ async function work(
   const { computer, footing, recipe, setupLog } = workplace;
   const started = attemptOf(target, attempt);
   const form = formOf(target, started);
-  const webSearch = probeOf(target, started)?.broad ?? false;
+  const { broad: webSearch = false, inquiry } = probeOf(target, started) ?? {};
   const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
   const transcript = new Transcript();
   let prompt = "";
   const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
   try {
-    const token = await grants.issue({ ...grantOf(config, target, attempt), webSearch }, leaseMs);
+    const token = await grants.issue({ ...chargedTo(inquiry, grantOf(config, target, attempt)), webSearch }, leaseMs);
     const outset = { target, attempt: started, computer, token };
     const [attachments, ...supplies] = await Promise.all([
       fetchImages(search, sourcesOf(target, started)),

@@ -1,11 +1,15 @@
 import { expect, test } from "vitest";
+import { due } from "../../src/core/due.ts";
 import { fingerprint } from "../../src/core/fingerprint.ts";
 import type { Decision, Step } from "../../src/core/inquiry/decision.ts";
 import { openInquiry } from "../../src/core/inquiry/inquiry.ts";
 import { nextToFile } from "../../src/core/inquiry/plan.ts";
 import type { Report } from "../../src/core/inquiry/report.ts";
 import { supervisionOf } from "../../src/core/inquiry/supervision.ts";
+import { attemptOf } from "../../src/core/lookup.ts";
+import { whyUntrusted } from "../../src/core/memory/lessons.ts";
 import { noUsage } from "../../src/core/usage.ts";
+import { chargedTo } from "../../src/steps/inquiry-grant.ts";
 import { Family, family, free, sub } from "./family.ts";
 import { delegate, issueHas, repositoryHas } from "./snapshots.ts";
 import { finished } from "./story.ts";
@@ -41,9 +45,9 @@ class Inquest extends Family {
   }
 
   /** Plays the mirror, numbering sub-issues from 10, then looks at GitHub. Gives the blockers of each. */
-  files() {
+  files(first = 10, last = Infinity) {
     const blockers: Record<number, number[]> = {};
-    for (let id = 10; ; id++) {
+    for (let id = first; id <= last; id++) {
       const [surface] = nextToFile(this.target);
       if (!surface) break;
       blockers[id] = "blockedBy" in surface ? surface.blockedBy : [];
@@ -192,4 +196,64 @@ test("an audit is due once the ending is shown, and again if the head moved whil
   expect(story.put({ type: "audit.finish", head }).due).toEqual(["audit"]);
   expect(story.put({ type: "audit.finish", head: story.target.version }).due).toEqual([]);
   expect(story.target.audits.map(({ outcome }) => outcome)).toEqual(["superseded", "written"]);
+});
+
+test.for(["aborted", "refused"])(
+  "a plan that is %s half way says what is missing, and is finished on asking",
+  (how) => {
+    const story = planning().supervises(decision("apply_plan", step("a"), step("b", "a"), step("c")));
+    story.files(10, 10);
+    const [next] = nextToFile(story.target);
+    const problem = { code: "infrastructure_failed" } as const;
+    if (how === "aborted") story.hears("abort");
+    else story.put({ type: "write.refuse", key: next.key, fingerprint: fingerprint(next), problem });
+    expect(story.verdict).toMatch(/#10.*not filed.*Title b\n- Title c/s);
+    expect(story.verdict).not.toContain("Then say `/factory run`");
+
+    expect(story.hears("plan").sees().surface(next.key)).toEqual(next);
+    expect(story.files(11)).toEqual({ 11: [10], 12: [] });
+    expect([story.verdict, story.count("decision.made")]).toEqual([expect.stringMatching(/3 sub-issues.*Next/s), 1]);
+    expect(story.asks().working).toEqual(["10", "12"]);
+  },
+);
+
+test("a plan files nothing on an issue that people closed or split meanwhile", () => {
+  expect(planning().sees(issueHas({ state: "completed" })).verdict).toContain("needs_open_issue");
+  expect(planning().sees(sub(10)).verdict).toContain("already_planned");
+});
+
+test("an investigation's failures do not break the run's circuit", () => {
+  const story = delegated().hears("investigate").sees();
+  story.supervises(decision("apply_plan", step("a"), step("b")));
+  for (const job of due(story.target, story.now)) {
+    if (job.kind !== "attempt" || job.attempt === story.attemptAt(7)) continue;
+    story.put({ type: "job.fail", job, problem: { code: "infrastructure_failed" } });
+  }
+  expect([story.verdict, story.target.block]).toEqual([expect.stringContaining("infrastructure_failed"), undefined]);
+});
+
+test("each inquiry has a budget of its own, and its end advises no run", () => {
+  const shared = (["target", "organisation"] as const).map((scope) => ({ scope, name: "1-7:0", tokens: 9 }));
+  const grant = { target: "1-7", attempt: "a", model: "m", tokenBudget: 1, shared };
+  expect(chargedTo("5", grant).shared?.map(({ name }) => name)).toEqual(["1-7:inquiry-5", "1-7:0"]);
+  expect(chargedTo(undefined, grant)).toBe(grant);
+
+  const story = investigating().supervises(decision("synthesize"));
+  story.answers(story.working[0], { kind: "failed", problem: { code: "target_budget_spent" } }, 0);
+  expect(story.verdict).toContain("Ask again, more narrowly");
+});
+
+test("a probe reads the steers since its asking, and the reports that it waited for", () => {
+  const story = investigating().supervises(decision("apply_plan", step("a"), step("b", "a")));
+  story.hears("steer").reports({ summary: "The cache is stale" });
+  expect(story.prompt(story.working[0])).toMatch(/Report on "Title a".*The cache is stale.*Body b/s);
+  expect(story.prompt(story.working[0])).toContain(story.target.steers[0].text);
+});
+
+test("lessons stay with a target in which an outsider's issue was investigated", () => {
+  const story = new Inquest().unseen(sub(10, { byWriter: false }));
+  story.hears("investigate", { where: "sub-issue", on: 10 }).sees().hears("abort");
+  story.hears("investigate").sees().supervises(decision("synthesize"));
+  const attempt = attemptOf(story.target, story.attemptAt(story.working[0]));
+  expect(whyUntrusted(story.target, attempt)).toContain("without write access");
 });

@@ -60,3 +60,8 @@ test("a link can be repeated, and takes no issue from another parent", async ({ 
   await expect(writeLink(site(false), { ...link, parent: 3 })).rejects.toMatchObject({ status: 422 });
   expect(issues[1].parent.number).toBe(1);
 });
+
+test("the planner's title is one line that mentions nobody and closes nothing", async ({ rig: { site, issues } }) => {
+  await writeSubIssue(site(false), { ...surface, title: "Ask @ann\nand fix #1" });
+  expect(issues[3].title).toBe("Ask @\u2060ann and f\u2060ix #1");
+});

@@ -1,7 +1,8 @@
 import { type Inquiry, probeOf } from "../inquiry/inquiry.ts";
+import { keysOf } from "../inquiry/plan.ts";
 import type { Target } from "../state.ts";
 import { addUsage, noUsage, type Usage } from "../usage.ts";
-import { amendAll, type Folds } from "./fold.ts";
+import { amend, amendAll, type Folds } from "./fold.ts";
 
 const unopened = {
   phase: "reading",
@@ -12,6 +13,7 @@ const unopened = {
   flaw: undefined,
   decision: undefined,
   links: [],
+  origin: undefined,
   usage: noUsage,
   problem: undefined,
   endedAt: undefined,
@@ -41,6 +43,17 @@ export const inquiryFolds = {
   "decision.outdated": (target, { usage }) => change(target, (inquiry) => answered(inquiry, usage)),
 
   "plan.adopted": (target, { links }) => change(target, () => ({ links, phase: "filing" })),
+
+  "plan.resumed": (target, { inquiry }) => {
+    const earlier = target.inquiries.find(({ id }) => id === inquiry);
+    if (!earlier) throw new Error(`A receipt names ${inquiry}, which no earlier receipt made`);
+    const { id, askedAt, decision, origin = { id, askedAt } } = earlier;
+    const refused = keysOf(earlier).find((key) => target.shown[key]?.problem);
+    return {
+      ...change(target, () => ({ decision, origin, phase: "filing" })),
+      shown: refused ? amend(target.shown, refused, { problem: undefined, fingerprint: undefined }) : target.shown,
+    };
+  },
 
   "plan.filed": (target, { seq }) => ({ ...change(target, () => ({ phase: "filed" })), horizon: seq }),
 

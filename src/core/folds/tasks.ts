@@ -26,6 +26,8 @@ export const taskFolds = {
 
   "task.held": (target, { task, problem }) => {
     const held = { ...taskOf(target, task), problem };
+    // An inquiry's tasks say nothing of how the run's will go.
+    if (held.followUp?.probe) return change(target, task, { problem });
     const tree = heldTree(target, held);
     return {
       ...change(target, task, { problem, heldAfter: target.issues[held.issue]?.lastCommentId ?? 0 }),
@@ -72,7 +74,7 @@ export const taskFolds = {
 
   "task.completed": (target, { task }) => ({
     ...change(target, task, { phase: "done", problem: undefined, feedback: undefined }),
-    stopsInARow: [],
+    ...(!taskOf(target, task).followUp?.probe && { stopsInARow: [] }),
   }),
 
   // Work that was on the branch and that a person took off is not offered to the next attempt.

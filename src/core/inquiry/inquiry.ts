@@ -39,6 +39,8 @@ export interface Inquiry extends Asking {
   decision: Decision | undefined;
   /** The existing issues that a plan links. */
   links: number[];
+  /** The asking that made the plan, if this one only finishes filing it. */
+  origin: Pick<Asking, "id" | "askedAt"> | undefined;
   usage: Usage;
   problem: Problem | undefined;
   endedAt: number | undefined;

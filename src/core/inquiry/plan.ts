@@ -3,9 +3,9 @@ import type { Surface } from "../surface.ts";
 import { type Inquiry, openInquiry } from "./inquiry.ts";
 
 /** The keys of the surfaces that file a plan, one for each sub-issue. */
-export function keysOf({ id, links, decision, kind }: Inquiry): string[] {
+export function keysOf({ id, origin, links, decision, kind }: Inquiry): string[] {
   const count = kind === "plan" ? links.length || (decision?.tasks.length ?? 0) : 0;
-  return Array.from({ length: count }, (_, index) => `sub-issue:${id}:${index + 1}`);
+  return Array.from({ length: count }, (_, index) => `sub-issue:${origin?.id ?? id}:${index + 1}`);
 }
 
 /** The sub-issues that a plan has made or linked so far. */
@@ -16,6 +16,14 @@ export function filedBy({ shown }: Target, inquiry: Inquiry): number[] {
 /** The plan that put this sub-issue where it is. */
 export function planOf(target: Target, issue: number): Inquiry | undefined {
   return target.inquiries.findLast((inquiry) => filedBy(target, inquiry).includes(issue));
+}
+
+/** The plan whose filing was cut short, if these sub-issues are just those that it got to. */
+export function unfinishedPlan(target: Target, children: number[]): Inquiry | undefined {
+  const plan = planOf(target, children[0] ?? 0);
+  const filed = plan ? filedBy(target, plan) : [];
+  const untouched = filed.length === children.length && filed.every((issue) => children.includes(issue));
+  return plan && untouched && filed.length < keysOf(plan).length ? plan : undefined;
 }
 
 export function hasPlan(target: Target): boolean {
@@ -43,5 +51,6 @@ export function nextToFile(target: Target): Surface[] {
   const blockedBy = filed.filter((_, index) => step.dependsOn.includes(steps[index]?.id ?? ""));
   const body = { template: "sub-issue", values: { body: step.body } };
   const label = step.human ? labels.human : labels.agent;
-  return [{ kind: "sub-issue", key, parent, title: step.title, body, label, blockedBy, since: inquiry.askedAt }];
+  const since = (inquiry.origin ?? inquiry).askedAt;
+  return [{ kind: "sub-issue", key, parent, title: step.title, body, label, blockedBy, since }];
 }

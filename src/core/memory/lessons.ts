@@ -12,7 +12,8 @@ export function whyUntrusted(target: Target, attempt: Attempt): string | undefin
   const own = inquiry?.subject ?? target.issues[taskOf(target, attempt.task).issue]?.outline;
   if (!own) return "Factory does not know that a writer opened this issue.";
   const read = Object.values(target.issues).filter(({ text }) => text);
-  if (!own.byWriter || read.some(({ outline }) => !outline?.byWriter)) {
+  const subjects = target.inquiries.flatMap(({ subject }) => subject ?? []);
+  if ([own, ...subjects, ...read.map(({ outline }) => outline)].some((issue) => !issue?.byWriter)) {
     return "An issue of this target was opened by someone without write access.";
   }
   const probes = Object.values(target.tasks).flatMap(({ followUp }) => followUp?.probe ?? []);

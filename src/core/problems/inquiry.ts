@@ -10,6 +10,14 @@ export const inquiryProblems = {
     cause: "The issue kept changing while the supervisor was deciding.",
     fix: "Ask again once it is settled.",
   },
+  inquiry_budget_spent: {
+    cause: "It has spent its budget of model tokens, which all its tasks share.",
+    fix: "Ask again, more narrowly. For a larger budget, raise `limits.targetTokens` if it is set, or ask the admin to raise `FACTORY_TARGET_TOKENS`.",
+  },
+  commit_gone: {
+    cause: "The commit that Factory set out to read is on no branch any more, as after a forced push.",
+    fix: "Ask again, and it reads the branch as it is now.",
+  },
   subject_edited: {
     cause: "Someone without write access edited the issue just as you asked.",
     fix: "Read it, and if you approve, ask again.",

@@ -1,6 +1,7 @@
 import type { CommandSeen } from "../command.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { type Asking, type Inquiry, openInquiry, type Subject } from "../inquiry/inquiry.ts";
+import { unfinishedPlan } from "../inquiry/plan.ts";
 import { tasksOf } from "../lookup.ts";
 import type { Problem, ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
@@ -40,6 +41,9 @@ export function followInquiry(target: Target, snapshot: Snapshot): Fact[] {
   const seen = [snapshot.issue, ...snapshot.subIssues].find(({ number }) => number === inquiry.issue);
   const subject = seen && subjectOf(target, inquiry, seen);
   if (inquiry.phase === "gathering") {
+    // People may have settled it meanwhile, and a plan would then file issues that nobody wants.
+    if (inquiry.kind === "plan" && seen?.state !== "open") return refuse(seen ? "needs_open_issue" : "issue_gone");
+    if (inquiry.kind === "plan" && childrenOf(snapshot, inquiry).length > 0) return refuse("already_planned");
     return subject && fingerprint(subject) !== fingerprint(inquiry.subject) ? [{ type: "subject.read", subject }] : [];
   }
   if (!seen || !subject) return refuse(seen ? "subject_edited" : "issue_gone");
@@ -47,7 +51,7 @@ export function followInquiry(target: Target, snapshot: Snapshot): Fact[] {
 }
 
 function open(target: Target, inquiry: Inquiry, snapshot: Snapshot, seen: AnyIssueSeen, subject: Subject): Fact[] {
-  const { base, head, archived, settings, subIssues, strays = [] } = snapshot;
+  const { base, head, archived, settings, strays = [] } = snapshot;
   if (archived) return refuse("repository_archived");
   if ("problem" in settings) return endInquiry(settings.problem);
   if (!base) return refuse("repository_empty");
@@ -61,7 +65,12 @@ function open(target: Target, inquiry: Inquiry, snapshot: Snapshot, seen: AnyIss
 
   if (seen.state !== "open") return refuse("needs_open_issue");
   if (seen === snapshot.issue && strays.length > 0) return [...opened, { type: "plan.adopted", links: strays }];
-  if (subIssues.some(({ parent }) => parent === seen.number)) return refuse("already_planned");
+  const children = childrenOf(snapshot, inquiry);
+  const unfinished = unfinishedPlan(target, children);
+  if (unfinished?.issue === inquiry.issue && unfinished.links.length === 0) {
+    return [...opened, { type: "plan.resumed", inquiry: unfinished.id }];
+  }
+  if (children.length > 0) return refuse("already_planned");
   if (inquiry.replans) return opened;
   return [...opened, addProbe(inquiry, "survey", { title: "Survey the repository", body: "" }, { role: "survey" })];
 }
@@ -74,6 +83,10 @@ function subjectOf({ issues }: Target, { replans, askedAt }: Inquiry, seen: AnyI
   const vouched = seen.edits.every(({ at, byWriter }) => byWriter || at < askedAt);
   const text = replans ? issues[seen.number]?.text : vouched && seen;
   return text ? { title: text.title, body: text.body, byWriter: seen.byWriter, comments } : undefined;
+}
+
+function childrenOf({ subIssues }: Snapshot, { issue }: Inquiry): number[] {
+  return subIssues.filter(({ parent }) => parent === issue).map(({ number }) => number);
 }
 
 function refuse(code: ProblemCode): Fact[] {

@@ -1,6 +1,7 @@
 import { evidenceOf, findingsOf, type Inquiry, probesOf } from "../inquiry/inquiry.ts";
 import { filedBy } from "../inquiry/plan.ts";
 import type { Report } from "../inquiry/report.ts";
+import type { Problem } from "../problem.ts";
 import type { Target } from "../state.ts";
 import type { Surface, Wording } from "../surface.ts";
 import { addUsage } from "../usage.ts";
@@ -24,14 +25,21 @@ function wordingOf(target: Target, inquiry: Inquiry): Wording {
   const { input, output } = Object.values(target.attempts)
     .filter(({ task }) => probes.some(({ id }) => id === task))
     .reduce((total, { usage }) => addUsage(total, usage), inquiry.usage);
-  const common = { by, issue, problem: problem ? explained(problem) : null, tokens: input + output };
+  const common = { by, issue, problem: problem ? explained(inOwnWords(problem)) : null, tokens: input + output };
 
   if (kind === "plan") {
     const filed = filedBy(target, inquiry).map((number, index) => ({
       number,
       human: decision?.tasks[index]?.human ?? false,
     }));
-    const values = { filed, linked: links.length > 0, replan: Boolean(replans), rationale: decision?.rationale ?? "" };
+    const unfiled = decision?.tasks.slice(filed.length).map(({ title }) => title) ?? [];
+    const values = {
+      filed,
+      unfiled,
+      linked: links.length > 0,
+      replan: Boolean(replans),
+      rationale: decision?.rationale ?? "",
+    };
     return { template: "plan", values: { ...common, ...values } };
   }
   const synthesis = probes.find(({ followUp }) => followUp.probe.role === "synthesis");
@@ -51,6 +59,11 @@ function wordingOf(target: Target, inquiry: Inquiry): Wording {
     commit: inquiry.commit ?? null,
   };
   return { template: "investigation", values: { ...common, ...values } };
+}
+
+/** The gateway knows no inquiries, and would advise a run. */
+function inOwnWords(problem: Problem): Problem {
+  return problem.code === "target_budget_spent" ? { ...problem, code: "inquiry_budget_spent" } : problem;
 }
 
 /** Findings that were paid for are shown, even if nothing came to put them together. */

@@ -1,4 +1,7 @@
 import type { Surface } from "../../core/surface.ts";
+import { defuseProse } from "../../text/defuse.ts";
+import { withoutInvisible } from "../../text/invisible.ts";
+import { cut } from "../../text/quote.ts";
 import { render } from "../../text/render.ts";
 import { withoutBlockers } from "../../text/without-blockers.ts";
 import { statusOf } from "../errors.ts";
@@ -12,6 +15,7 @@ interface Issue {
 
 /** GitHub's clock is not ours. */
 const skewMs = 5 * 60_000;
+const longestTitle = 256;
 
 export async function writeSubIssue(site: Site, surface: Surface<"sub-issue">): Promise<Written> {
   const issue = site.id ? await readIssue(site, site.id) : await createOnce(site, surface);
@@ -31,7 +35,8 @@ async function createOnce(site: Site, surface: Surface<"sub-issue">): Promise<Is
   const found = unsure && (await keepOne(site, surface));
   if (found) return found;
 
-  const { key, title, label, blockedBy } = surface;
+  const { key, label, blockedBy } = surface;
+  const title = cut(defuseProse(withoutInvisible(surface.title).replaceAll(/\s+/g, " ").trim()), longestTitle);
   // A sub-issue that declares nothing would wait for its older siblings.
   const free = blockedBy.length === 0 ? [render({ template: "no-blockers", values: {} })] : [];
   const body = marked(key, [withoutBlockers(render(surface.body)), ...free].join("\n\n"));
