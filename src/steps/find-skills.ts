@@ -30,7 +30,10 @@ const byReader = new LRUCache<string, Skill[], { services: Services; place: Plac
 /** The owners that have no `.github` repository for the App to read. */
 const bare = new LRUCache<string, true>({ max: 1000, ttl: 60 * minute });
 
-export async function skillsOfBase(services: Services, { place, base, settings }: Target): Promise<Skill[]> {
+export async function skillsOfBase(services: Services, target: Target): Promise<Skill[]> {
+  const { place, run, settings } = target;
+  // Only a run follows the base, so what an ended one knew may be months old.
+  const base = run.status === "running" ? target.base : undefined;
   const repository = repositoryOf(services, place);
   const known = base && (await skillsAt(services, repository, base.head));
   if (known) return known;

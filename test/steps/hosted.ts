@@ -68,6 +68,8 @@ export async function hosted(kind: (typeof kinds)[number] = "local") {
 
   return {
     github,
+    app: appOf(github),
+    place,
     cache,
     repository,
     head: async () => (await repository.fetch(["main"])).main ?? "",

@@ -1,8 +1,10 @@
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { attemptOf } from "../../src/core/lookup.ts";
+import { skillsOfBase } from "../../src/steps/find-skills.ts";
 import { fitting, rankFor } from "../../src/steps/rank.ts";
 import { readSkills } from "../../src/steps/read-skills.ts";
+import type { Services } from "../../src/steps/services.ts";
 import { delegate, issueHas } from "../core/snapshots.ts";
 import { Story } from "../core/story.ts";
 import { hosted } from "./hosted.ts";
@@ -32,4 +34,14 @@ test("what bears on the task goes first, and what does not fit is left out", () 
   const { target, attempt } = new Story().sees(issueHas({ title: "Mend `migrations`", body: "" }), ...delegate);
   const ranked = rankFor(target, attemptOf(target, attempt), ["styling pages", "css", "migrations"], String);
   expect(fitting(ranked, 15, ({ length }) => length)).toEqual(["migrations", "css"]);
+});
+
+test("an inquiry after a run has the skills of the base as it is now", async () => {
+  const { github, app, place, cache, head } = await hosted();
+  const { target } = new Story().sees(...delegate).hears("abort");
+  const base = { branch: "main", head: await head() };
+  await github.commit({ ".agents/skills/logs/SKILL.md": "---\ndescription: Read logs\n---\n" });
+
+  const services = { github: app, cache, log: pino({ level: "silent" }) } as Services;
+  expect(await skillsOfBase(services, { ...target, place, base })).toMatchObject([{ name: "logs" }]);
 });
