@@ -39,7 +39,7 @@ export function credentialHeader({ header, user, token }: Relayed): Record<strin
 export function secretsOf(connection: Connection): string[] {
   if (!("token" in connection)) return [];
   const { user, token } = connection;
-  return [user ? base64(`${user}:${token}`) : base64(token), token].flatMap((plain) => {
+  return [...(user ? [base64(`${user}:${token}`)] : []), base64(token), token].flatMap((plain) => {
     const json = JSON.stringify(plain).slice(1, -1);
     return [...new Set([plain, encodeURIComponent(plain), json, json.replaceAll("/", "\\/")])];
   });

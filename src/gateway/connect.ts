@@ -12,7 +12,7 @@ import { type Caller, type CallerParts, callerOf } from "./connect/caller.ts";
 import { Denial } from "./connect/denial.ts";
 import { mint } from "./connect/mint.ts";
 import { servePackage } from "./connect/registry.ts";
-import { addressUnder, relay, responseOf } from "./connect/relay.ts";
+import { addressUnder, overridesMethod, relay, responseOf } from "./connect/relay.ts";
 import { tokenOf } from "./granted.ts";
 
 export interface ConnectParts extends CallerParts {
@@ -90,8 +90,7 @@ function admit({ config, secrets }: ConnectParts, caller: Caller, call: Call): (
     };
   }
   const methods = access === "write" ? ["GET", "POST", "PUT", "PATCH", "DELETE"] : ["GET"];
-  // Some frameworks take the method from the query.
-  if (!methods.includes(request.method) || new URL(request.url).searchParams.has("_method")) {
+  if (!methods.includes(request.method) || overridesMethod(path)) {
     throw new Denial(403, `This task may call ${name} only with ${methods.join(", ")}.`);
   }
   if (route === "npm" && connection.kind === "npm") {

@@ -76,6 +76,7 @@ test.each([
   [aws(printing({ ...keys, Expiration: inMinutes(-1) })), "has expired"],
   [aws(`echo ${token}`), "no valid JSON object"],
   [aws(`echo ${token} >&2; exit 3`), "exit code 3"],
+  [aws("kill -KILL $$"), "was killed"],
   [{ kind: "kubernetes", server: "https://example.org", command: printing({ status: lasting }) }, "more than an hour"],
 ])("promise 2: a credential that may last is refused: %#", async (declaration, reason) => {
   const { message } = await minting(declaration).catch((error) => error);

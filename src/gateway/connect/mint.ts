@@ -15,7 +15,7 @@ export interface Credential {
 
 /** An hour, and room for clocks that differ. */
 const longestMs: number = 65 * 60_000;
-const timeout: number = 30_000;
+const timeoutSeconds: number = 30;
 
 const Text = z.string().min(1);
 const Time = z.iso.datetime({ offset: true });
@@ -45,14 +45,16 @@ const formats: Record<Minted["kind"], z.ZodType<Credential>> = {
 export async function mint(connection: Minted, access: Access, caller: Caller): Promise<Credential> {
   const command = (access === "write" && connection.writeCommand) || connection.command;
   const env = { FACTORY_ATTEMPT: caller.computer, FACTORY_REPOSITORY_ID: `${caller.repositoryId}` };
-  const options = { env, timeout, maxBuffer: 64 * 1024, stdin: "ignore", stderr: "ignore", reject: false } as const;
-  const { failed, exitCode, timedOut, stdout } = await execa("/bin/sh", ["-c", command], options);
+  const options = { env, maxBuffer: 64 * 1024, stdin: "ignore", stderr: "ignore", reject: false } as const;
+  // execa's own limit ends only the shell, and then waits for the program that hangs.
+  const limited = ["-s", "KILL", `${timeoutSeconds}`, "/bin/sh", "-c", command];
+  const { failed, exitCode, signal, stdout } = await execa("timeout", limited, options);
 
   function refuse(reason: string): never {
     throw new Denial(502, `The command of ${connection.name} ${reason}.`);
   }
 
-  if (timedOut) refuse(`took more than ${timeout / 1000} s`);
+  if (signal === "SIGKILL") refuse(`was killed, or took more than ${timeoutSeconds} s`);
   if (failed) refuse(`failed with exit code ${exitCode ?? "unknown"}`);
   const { data, error } = formats[connection.kind].safeParse(jsonOf(stdout));
   if (error) refuse(`printed no valid ${error.issues.map(({ path }) => path.join(".") || "JSON object").join(", ")}`);

@@ -14,7 +14,8 @@ export async function servePackage(
 ): Promise<Response> {
   // For a tarball in a lockfile, npm puts the whole of its path after the gateway's.
   const prefix = new URL(registry.url).pathname.slice(1);
-  const path = asked.startsWith(prefix) ? asked.slice(prefix.length) : asked;
+  // In `npm/-/npm-1.0.0.tgz`, what looks like the prefix is the package's name.
+  const path = asked.startsWith(prefix) && !asked.startsWith(`${prefix}-/`) ? asked.slice(prefix.length) : asked;
   if (!holds(registry, path)) return Response.redirect(publicRegistry + path, 307);
 
   const url = addressUnder(registry, path);
@@ -27,7 +28,10 @@ export async function servePackage(
 
 /** npm asks one registry for all that a lockfile names, so public packages are asked for here too. */
 function holds({ scopes }: Registry, path: string): boolean {
-  const segments = percentDecode(path).split("/");
+  const [plain = ""] = path.split("?");
+  const segments = percentDecode(plain).split("/");
+  // The account's own pages, such as its list of tokens, are under `-/`.
+  if (segments.find((segment) => segment !== ".") === "-") return false;
   return scopes.length === 0 || scopes.some((scope) => segments.includes(scope));
 }
 

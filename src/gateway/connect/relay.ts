@@ -2,6 +2,7 @@ import { unescape as percentDecode } from "node:querystring";
 import { credentialHeader, secretsOf } from "../../config/connections.ts";
 import type { Relayed } from "../../core/connection.ts";
 import { Denial } from "./denial.ts";
+import { echoOf } from "./echo.ts";
 
 export interface Answer {
   status: number;
@@ -12,6 +13,9 @@ export interface Answer {
 const headersSent: string[] = ["accept", "content-type"];
 const headersReturned: string[] = ["content-type", "link", "location", "retry-after"];
 const timeoutMs: number = 120_000;
+
+/** What `fetch` unpacks. It hands on any other encoding as it came, where no secret could be seen. */
+const unpacked: RegExp = /^(identity|(x-)?gzip|deflate|br)?$/i;
 
 /** The address of a path under the connection's own. Servers differ in what they decode, so no reading may climb. */
 export function addressUnder({ url: base }: Relayed, path: string): URL {
@@ -24,6 +28,11 @@ export function addressUnder({ url: base }: Relayed, path: string): URL {
   return url;
 }
 
+/** Some frameworks take the method from the query. PHP reads a dot or a space in a name as `_`. */
+export function overridesMethod(path: string): boolean {
+  return /[?&;] *([_. +]method|\$?(x[-_])?http[-_]?method([-_]override)?)[=[]/i.test(percentDecode(path));
+}
+
 /** Makes one call with the credential. It follows no redirect, and takes the credential out of what comes back. */
 export async function relay(connection: Relayed, url: URL, request: Request, maxBytes: number): Promise<Answer> {
   const { method } = request;
@@ -34,21 +43,23 @@ export async function relay(connection: Relayed, url: URL, request: Request, max
     redirect: "manual",
     signal: AbortSignal.any([request.signal, AbortSignal.timeout(timeoutMs)]),
   };
-  const secrets = secretsOf(connection);
+  const echo = echoOf(secretsOf(connection));
 
   function hide(text: string): string {
-    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "REDACTED"), text);
+    return text.replaceAll(echo, "REDACTED");
   }
 
   try {
     const response = await fetch(url, init);
     const headers = Object.entries(pick(response.headers, headersReturned)).map(([name, text]) => [name, hide(text)]);
     const body = await readAll(response, maxBytes);
-    const isClean = secrets.every((secret) => !body.includes(secret));
+    if (!unpacked.test(response.headers.get("content-encoding") ?? "")) {
+      throw new Denial(502, `${connection.name} answered in an encoding that the gateway cannot read.`);
+    }
     return {
       status: response.status,
       headers: Object.fromEntries(headers),
-      body: isClean ? body : Buffer.from(hide(body.toString("latin1")), "latin1"),
+      body: Buffer.from(hide(body.toString("latin1")), "latin1"),
     };
   } catch (error) {
     throw error instanceof Denial ? error : new Denial(502, `${connection.name} did not answer.`);
