@@ -9,6 +9,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         build-essential ca-certificates curl gh git jq pkg-config postgresql procps ripgrep unzip \
         python-is-python3 python3 python3-pip python3-venv \
+        awscli kubernetes-client \
     && rm -rf /var/lib/apt/lists/*
 
 # Factory speaks the protocol of exactly this Codex: keep it the same as in package.json.
