@@ -46,11 +46,7 @@ test("an investigation with two rounds of evidence ends in one report, with no b
     say("Found it."),
     report("There are two waits.", [{ ...cause, locations: [lines] }]),
   );
-  model.scriptFor(
-    "# The task: Search the web",
-    bothAsked,
-    report("Nobody else has it."),
-  );
+  model.scriptFor("# The task: Search the web", bothAsked, report("Nobody else has it."));
   model.scriptFor(supervisor, decide("apply_plan", [{ title: "Ask the logs", source: false }]));
   model.scriptFor(
     "# The task: Ask the logs",

@@ -1,11 +1,11 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { granted } from "../granted.ts";
 import { z } from "zod";
 import { Fault } from "../../core/problem.ts";
 import { noUsage } from "../../core/usage.ts";
 import type { Grant } from "../../ledger/grants.ts";
 import { refusal, tryAgain } from "../answers.ts";
+import { granted } from "../granted.ts";
 import { callProvider, relayFailure } from "./provider.ts";
 import type { ProxyParts } from "./proxy.ts";
 import { tokensIn } from "./request.ts";
