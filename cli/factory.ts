@@ -4,6 +4,9 @@ import { inspect } from "node:util";
 import { Command } from "commander";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
+import { addCleanupCommands } from "./commands/cleanup.ts";
+import { addFleetCommands } from "./commands/fleet.ts";
+import { addTargetCommands } from "./commands/target.ts";
 import { Teardown } from "./teardown.ts";
 
 const teardown = new Teardown();
@@ -114,6 +117,9 @@ It exits 0 if they pass, 1 if one fails, and 2 if there are no checks.`,
     const { check } = await import("./check.ts");
     await exit(await check(await configure(), name, teardown));
   });
+
+for (const add of [addTargetCommands, addFleetCommands, addCleanupCommands])
+  add(program, { configure, teardown, exit });
 
 const computers = program.command("computers").description("inspect and remove computers");
 

@@ -3,15 +3,20 @@ import { join } from "node:path";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
+import { type Artifacts, openArtifacts } from "../src/artifacts/artifacts.ts";
+import { redactingText } from "../src/artifacts/redacting.ts";
 import type { App } from "../src/config/app.ts";
 import type { Config } from "../src/config/config.ts";
 import { Budget } from "../src/github/budget.ts";
 import { GitHub } from "../src/github/github.ts";
 import { createProbot } from "../src/github/probot.ts";
+import { Board } from "../src/ledger/board.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { startRedis } from "../src/ledger/embedded-redis.ts";
+import { Fleet } from "../src/ledger/fleet.ts";
 import { Grants } from "../src/ledger/grants.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
+import { Live } from "../src/ledger/live.ts";
 import { Memory } from "../src/ledger/memory.ts";
 import { Passes } from "../src/ledger/passes.ts";
 import { Queues } from "../src/ledger/queues.ts";
@@ -34,6 +39,10 @@ export interface Foundation extends Books {
   grants: Grants;
   passes: Passes;
   memory: Memory;
+  board: Board;
+  live: Live;
+  fleet: Fleet;
+  artifacts: Artifacts;
   probot: Probot;
   github: GitHub;
 }
@@ -69,6 +78,10 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     repositories,
     watches: new Watches(redis),
     ledger,
+    board: new Board(redis),
+    live: new Live(redis),
+    fleet: new Fleet(redis),
+    artifacts: redactingText(openArtifacts(join(config.FACTORY_DATA, "artifacts")), (text) => secrets.redact(text)),
     memory: new Memory(redis),
     grants: new Grants(redis),
     passes: new Passes(redis),

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { attemptJob } from "../jobs/attempt.ts";
 import { auditJob } from "../jobs/audit.ts";
 import { commandJob } from "../jobs/command.ts";
@@ -10,12 +9,8 @@ import { reconcileJob } from "../jobs/reconcile.ts";
 import { rerunJob } from "../jobs/rerun.ts";
 import { superviseJob } from "../jobs/supervise.ts";
 import { timerJob } from "../jobs/timer.ts";
-import { codex } from "../src/agents/codex/codex.ts";
-import { openArtifacts } from "../src/artifacts/artifacts.ts";
-import { redactingText } from "../src/artifacts/redacting.ts";
 import { lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
-import { RepositoryCache } from "../src/git/repository-cache.ts";
 import { Capacity } from "../src/ledger/capacity.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { Signals } from "../src/ledger/signals.ts";
@@ -23,6 +18,8 @@ import { type Handler, work } from "../src/ledger/workers.ts";
 import { connectedComputers } from "../src/steps/connected-computers.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
+import { findAgents } from "./agents.ts";
+import { openCache } from "./cache.ts";
 import type { Foundation } from "./foundation.ts";
 import { gatewayOf } from "./gateway.ts";
 import { openComputers } from "./open-computers.ts";
@@ -63,8 +60,7 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
 }
 
 async function equip(foundation: Foundation, teardown: Teardown): Promise<Services> {
-  const { config, redisUrl, log, secrets } = foundation;
-  const folder = (name: string): string => join(config.FACTORY_DATA, name);
+  const { config, redisUrl, log } = foundation;
 
   const gateway = gatewayOf(foundation);
   const computers = await openComputers(config, gateway, teardown, foundation.deployment);
@@ -77,10 +73,9 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
     ...foundation,
     computers: connectedComputers(computers, foundation),
     gateway: gateway.fetch,
-    agent: codex,
+    agents: (await findAgents(config, computers, log)).map(({ agent }) => agent),
     capacity: new Capacity(foundation.redis),
     signals: await Signals.listen(subscriber),
-    cache: new RepositoryCache(folder("repositories"), { env: config.gitEnvironment }),
-    artifacts: redactingText(openArtifacts(folder("artifacts")), (text) => secrets.redact(text)),
+    cache: await openCache(config, log, teardown),
   };
 }

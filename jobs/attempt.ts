@@ -13,7 +13,7 @@ import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
 export function attemptJob(services: Services): Handler<"attempt"> {
-  const { ledger, artifacts, computers, grants, agent, config, secrets } = services;
+  const { ledger, artifacts, computers, grants, agents, config, secrets } = services;
 
   function stored<T>(attempt: string, name: string, make: () => Promise<T>): Promise<T> {
     return once(artifacts, attempt, name, async () => secrets.redactAll(await make()));
@@ -36,7 +36,7 @@ export function attemptJob(services: Services): Handler<"attempt"> {
   return {
     kind: "attempt",
     concurrency: config.FACTORY_ATTEMPTS_AT_ONCE,
-    routes: routesOfWorker(agent.name, config.FACTORY_WORKER_LABELS),
+    routes: agents.flatMap(({ name }) => routesOfWorker(name, config.FACTORY_WORKER_LABELS)),
     async run(job, signal): Promise<void> {
       const target = await ledger.read(job.target);
       const attempt = target && liveAttempts(target).find(({ id }) => id === job.attempt);

@@ -109,6 +109,13 @@ fetch_pnpm() {
   npm pack --loglevel=error --pack-destination node_modules/.cache "pnpm@$version"
 }
 
+# Each gets what one area's tests need, and does nothing if that is there.
+run_test_setups() {
+  for script in scripts/for-tests/*.sh; do
+    [ ! -e "$script" ] || . "./$script"
+  done
+}
+
 build() {
   stamp=dist/.built
   sources="cli jobs src playground tsconfig.json package-lock.json"
@@ -129,5 +136,6 @@ if [ "${1:-}" = --tests ]; then
   install_postgres
   install_cloud_programs
   fetch_pnpm
+  run_test_setups
 fi
 build

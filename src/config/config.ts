@@ -6,9 +6,14 @@ import { z } from "zod";
 import { Effort } from "../core/model.ts";
 import { Fault } from "../core/problem.ts";
 import { WorkerLabels } from "../core/route.ts";
+import { agentVariables } from "./agent-variables.ts";
 import { auditVariables } from "./audit-variables.ts";
+import { cacheVariables } from "./cache-variables.ts";
 import { connectionVariables } from "./connection-variables.ts";
+import { dashboardVariables } from "./dashboard-variables.ts";
+import { fleetVariables } from "./fleet-variables.ts";
 import { imageVariables } from "./image.ts";
+import { priceVariables } from "./price-variables.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -66,6 +71,11 @@ export const Variables = z.object({
   ...imageVariables,
   ...connectionVariables,
   ...auditVariables,
+  ...agentVariables,
+  ...fleetVariables,
+  ...cacheVariables,
+  ...dashboardVariables,
+  ...priceVariables,
   FACTORY_COMPUTER_CPUS: count(2),
   FACTORY_COMPUTER_MEMORY_MB: count(4096),
   FACTORY_GATEWAY_URL: Url.optional(),

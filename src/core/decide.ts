@@ -2,7 +2,7 @@ import { evolve } from "./evolve.ts";
 import type { Input, InputType, Refusal } from "./input.ts";
 import type { Fact, Receipt } from "./receipt.ts";
 import { resumeParked } from "./rules/answers.ts";
-import { attemptRules, cancelUnwanted, tendQueue } from "./rules/attempts.ts";
+import { attemptRules, cancelMisrouted, cancelUnwanted, surveyRoutes, tendQueue } from "./rules/attempts.ts";
 import { auditRules } from "./rules/audits.ts";
 import { commandRules } from "./rules/commands.ts";
 import { followUpOnFeedback, withdrawMoot } from "./rules/feedback.ts";
@@ -35,7 +35,7 @@ const rules: Rules = {
   ...auditRules,
   ...surfaceRules,
   "job.fail": failJob,
-  tick: () => [],
+  tick: (target, { served }) => (served ? surveyRoutes(target, served) : []),
 };
 
 /** What follows from the state, whatever the input was. */
@@ -45,6 +45,7 @@ function consequences(before: Target | undefined): Step[] {
     replan,
     advanceInquiry,
     cancelUnwanted,
+    cancelMisrouted,
     tendQueue,
     resumeParked,
     queueProbes,

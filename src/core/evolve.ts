@@ -73,6 +73,7 @@ function found(first: Receipt): Target {
     waived: [],
     tasks: {},
     attempts: {},
+    unserved: [],
     firings: {},
     inquiries: [],
     strays: [],

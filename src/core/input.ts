@@ -16,6 +16,9 @@ interface Inputs {
   command: { place: Place; bot: Person; seen: CommandSeen };
   /** The admin's `factory run`. */
   "run.request": { place: Place; bot: Person; via: "admin" | "batch" };
+  /** The admin's `factory steer` and `factory abort`. */
+  "admin.steer": { text: string; issue?: number };
+  "admin.abort": Record<never, never>;
   "steer.deliver": { attempt: string; steer: number };
   "attempt.admit": { attempt: string };
   "attempt.measure": { attempt: string; usage: Usage };
@@ -40,11 +43,11 @@ interface Inputs {
   "write.refuse": { key: string; fingerprint: string; problem: Problem };
   /** A job met a fault, or ran out of retries. */
   "job.fail": { job: TargetJob; problem: Problem };
-  /** Only time has passed. Whatever is due is enqueued again. */
-  tick: Record<never, never>;
+  /** Only time has passed. Whatever is due is enqueued again. `served` is every route that has a worker. */
+  tick: { served?: string[] };
 }
 
 export type InputType = keyof Inputs;
 export type Input<T extends InputType = InputType> = { [K in T]: { type: K } & Inputs[K] }[T];
 
-export type Refusal = "unknown_target" | "stale" | "behind" | "repeated" | "superseded" | "stopped";
+export type Refusal = "unknown_target" | "stale" | "behind" | "repeated" | "superseded" | "stopped" | "idle";

@@ -1,9 +1,13 @@
 import { z } from "zod";
 import { agentProblems } from "./problems/agent.ts";
+import { cacheProblems } from "./problems/cache.ts";
+import { cliProblems } from "./problems/cli.ts";
 import { commandProblems } from "./problems/command.ts";
 import { computerProblems } from "./problems/computer.ts";
 import { connectionProblems } from "./problems/connections.ts";
+import { dashboardProblems } from "./problems/dashboard.ts";
 import type { Explanation } from "./problems/explanation.ts";
+import { fleetProblems } from "./problems/fleet.ts";
 import { gateProblems } from "./problems/gate.ts";
 import { gitProblems } from "./problems/git.ts";
 import { githubProblems } from "./problems/github.ts";
@@ -27,6 +31,10 @@ export const catalogue = {
   ...gateProblems,
   ...guardProblems,
   ...hookProblems,
+  ...fleetProblems,
+  ...cliProblems,
+  ...cacheProblems,
+  ...dashboardProblems,
   ...inquiryProblems,
   ...connectionProblems,
   ...commandProblems,

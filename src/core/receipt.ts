@@ -55,6 +55,8 @@ interface Facts {
   "task.reopened": { task: string };
   "task.withdrawn": { task: string };
   "attempt.queued": { task: string; attempt: string; agent: string; route: string };
+  "task.rerouted": { task: string };
+  "routes.surveyed": { unserved: string[] };
   "attempt.delayed": { attempt: string };
   "attempt.admitted": { attempt: string };
   "attempt.started": { attempt: string; base: string; prompt: string };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AgentName } from "./agent-choice.ts";
 import { budgetSettings } from "./budget.ts";
 import { Subject } from "./commit-message.ts";
 import { computerSettings } from "./computer-settings.ts";
@@ -67,6 +68,9 @@ export const Settings = z.strictObject({
     .boolean()
     .default(false)
     .describe("Whether the label alone starts a run, with whoever added it as the operator."),
+  agent: AgentName.default("codex").describe(
+    "Which agent does the work, unless an `agent:<name>` label says otherwise.",
+  ),
   model: Text.max(200)
     .regex(/^\S*$/, "must be a model's name, with no spaces")
     .optional()

@@ -12,6 +12,8 @@ export interface Snapshot {
   /** The App's own account. */
   bot: Person;
   archived: boolean;
+  /** Whether the admin has turned Factory off for the repository. */
+  disabled?: boolean;
   /** Undefined while the repository has no commit, or lacks the branch that its settings name. */
   base: Base | undefined;
   /** The head of the target's branch, as GitHub's API reports it. */

@@ -1,7 +1,7 @@
 import { gateOf, subIssuesElsewhere } from "./gate.ts";
 import { isPlanning } from "./inquiry/plan.ts";
 import { publishIsDue } from "./landing.ts";
-import { tasksOf } from "./lookup.ts";
+import { liveAttempts, tasksOf } from "./lookup.ts";
 import type { Problem } from "./problem.ts";
 import { standingOf, tasksThatAre } from "./standing.ts";
 import type { Target, Task } from "./state.ts";
@@ -37,6 +37,7 @@ export function troubles(target: Target): Trouble[] {
     ...about("settings", settingsProblem),
     ...about("run", block),
     ...heldTasks(target),
+    ...lackOfWorkers(target),
     ...subIssuesElsewhere(target).map((trouble) => ({ subject: `${trouble.at}`, ...trouble })),
     ...(gate.is === "refused" ? gate.problems.flatMap((problem) => about("gate", problem)) : []),
     ...Object.values(target.firings).flatMap(({ id, problem }) => about(`hook-${id}`, problem)),
@@ -45,6 +46,15 @@ export function troubles(target: Target): Trouble[] {
       /^(pull-request|check)/.test(key) ? about(key, problem) : [],
     ),
   ];
+}
+
+function lackOfWorkers(target: Target): Trouble[] {
+  const routes = target.unserved.filter((route) =>
+    liveAttempts(target).some((one) => one.route === route && !one.admittedAt),
+  );
+  const at = target.place.number;
+  const detail = routes.map((route) => route.replace("+", ", with the labels ").replaceAll("+", " ")).join("\n");
+  return routes.length > 0 ? [{ subject: `${at}`, at, problem: { code: "no_worker", detail } }] : [];
 }
 
 /** One cause that holds several tasks is one trouble. */

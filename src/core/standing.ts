@@ -1,3 +1,4 @@
+import { labelledAt, soleAgent } from "./agent-choice.ts";
 import { refTo } from "./blockers.ts";
 import { graphOf } from "./graph.ts";
 import { isPlanning, planOf } from "./inquiry/plan.ts";
@@ -62,6 +63,7 @@ function weigh(target: Target, task: Task, obstacle: Obstacle | undefined, nextF
     : (flawOfPlan(target, task) ??
       flawOfText(target, issue) ??
       flawOfLabels(target, issue) ??
+      flawOfAgent(target, task) ??
       obstacle ??
       ownership(target, task));
   return standing.is === "ready" && waitsFor(task, nextFollowUp) ? { is: "waiting", on: [] } : standing;
@@ -98,6 +100,12 @@ function flawOfLabels({ issues, place, settings }: Target, at: number): Held | u
   if (at === place.number || outline?.forAgent !== outline?.forHuman) return undefined;
   const code = outline?.forAgent ? "state_labels_clash" : "state_label_missing";
   return { is: "held", at, problem: { code, detail: `${settings.labels.agent}\n${settings.labels.human}` } };
+}
+
+function flawOfAgent(target: Target, { issue, phase }: Task): Held | undefined {
+  const choice = phase === "pending" ? labelledAt(target, issue) : undefined;
+  if (!choice || soleAgent(choice.names) || target.issues[issue]?.outline?.forHuman) return undefined;
+  return { is: "held", at: choice.at, problem: { code: "agent_label_unclear", detail: choice.names.join("\n") } };
 }
 
 function ownership(target: Target, { issue, claimedBy }: Task): Standing {

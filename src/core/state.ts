@@ -68,6 +68,8 @@ export interface Target {
   waived: Ref[];
   tasks: Record<string, Task>;
   attempts: Record<string, Attempt>;
+  /** The routes of waiting attempts that no worker served at the last look. */
+  unserved: string[];
   firings: Record<string, Firing>;
   /** Oldest first. */
   inquiries: Inquiry[];
@@ -154,6 +156,8 @@ export interface Outline {
   author: string | undefined;
   byWriter: boolean;
   assignees: string[];
+  /** What its `agent:<name>` labels ask for. */
+  agents: string[];
   forAgent: boolean;
   forHuman: boolean;
   linked: Ref[];

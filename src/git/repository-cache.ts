@@ -24,6 +24,11 @@ export class RepositoryCache {
     return new Repository(this.#store(remote.id), remote);
   }
 
+  /** The ids of the repositories that it holds. */
+  async ids(): Promise<number[]> {
+    return [...this.#stores.keys()];
+  }
+
   /** For reading what is already here. */
   git(repositoryId: number): Promise<Git> {
     return this.#store(repositoryId).open();

@@ -6,6 +6,7 @@ import type { Input, InputType, Refusal } from "../core/input.ts";
 import { jobKey } from "../core/job.ts";
 import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
+import { summaryOf } from "../core/summary.ts";
 import type { Secrets } from "../text/secrets.ts";
 import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
@@ -58,7 +59,11 @@ export class Ledger {
 
       const { receipts, target } = decision;
       const jobs = due(target, now);
-      if (receipts.length > 0 && !(await this.#streams.append(id, head, receipts, jobs.length > 0))) continue;
+      if (
+        receipts.length > 0 &&
+        !(await this.#streams.append(id, head, receipts, jobs.length > 0, summaryOf(target, now)))
+      )
+        continue;
 
       for (const { type, seq } of receipts) this.#log.info({ target: id, seq }, type);
       // An attempt that was due before has its job, or its place in the line for a computer. A tick makes sure,

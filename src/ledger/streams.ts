@@ -3,6 +3,8 @@ import { LRUCache } from "lru-cache";
 import { evolve } from "../core/evolve.ts";
 import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
+import type { Summary } from "../core/summary.ts";
+import { boardKey } from "./board.ts";
 import { type Link, seal, unseal } from "./chain.ts";
 import { changesChannel } from "./signals.ts";
 
@@ -14,14 +16,15 @@ export interface Head {
 
 const busyKey = "factory:busy";
 
-// KEYS: stream, busy set. ARGV: target, expected hash, whether busy, channel, then seq, body and hash for each link.
+// KEYS: stream, busy set, board. ARGV: target, expected hash, whether busy, channel, summary, then seq, body and hash for each link.
 const compareAndAppend = `
 local last = redis.call("XREVRANGE", KEYS[1], "+", "-", "COUNT", 1)[1]
 if (last and last[2][4] or ARGV[1]) ~= ARGV[2] then return 0 end
-for i = 5, #ARGV, 3 do
+for i = 6, #ARGV, 3 do
   redis.call("XADD", KEYS[1], ARGV[i] .. "-0", "body", ARGV[i + 1], "hash", ARGV[i + 2])
 end
 redis.call(ARGV[3] == "true" and "SADD" or "SREM", KEYS[2], ARGV[1])
+redis.call("HSET", KEYS[3], ARGV[1], ARGV[5])
 redis.call("PUBLISH", ARGV[4], ARGV[1])
 return 1`;
 
@@ -61,17 +64,15 @@ export class Streams {
   }
 
   /** False if the stream has moved past `head`, in which case nothing was written. */
-  async append(id: string, head: Head, receipts: Receipt[], busy: boolean): Promise<boolean> {
+  async append(id: string, head: Head, receipts: Receipt[], busy: boolean, summary: Summary): Promise<boolean> {
     let hash = head.hash;
     const fields = receipts.flatMap((receipt) => {
       const link = seal(hash, receipt);
       hash = link.hash;
       return [receipt.seq, link.body, link.hash];
     });
-    const keys = [keyOf(id), busyKey];
-    return (
-      (await this.#redis.eval(compareAndAppend, 2, ...keys, id, head.hash, `${busy}`, changesChannel, ...fields)) === 1
-    );
+    const values = [id, head.hash, `${busy}`, changesChannel, JSON.stringify(summary), ...fields];
+    return (await this.#redis.eval(compareAndAppend, 3, keyOf(id), busyKey, boardKey, ...values)) === 1;
   }
 
   async #links(id: string, from: number): Promise<Link[]> {

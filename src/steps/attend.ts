@@ -26,7 +26,7 @@ export async function attend(
   services: Services,
   { target, attempt, form, transcript, letGo, start }: Watched,
 ): Promise<Ending> {
-  const { ledger, config, grants, log } = services;
+  const { ledger, config, grants, live, secrets, log } = services;
   const ended = new AbortController();
   const endAs = (ending: Ending): void => ended.abort(ending);
   let conversation: Conversation | undefined;
@@ -52,7 +52,10 @@ export async function attend(
 
   async function note(event: AgentEvent): Promise<void> {
     timers.note(event);
-    if (event.type === "output") transcript.add(event.text);
+    if (event.type === "output") {
+      transcript.add(event.text);
+      live.add(attempt, secrets.redact(event.text)).catch((err) => log.debug({ err, attempt }));
+    }
     if (event.type === "heard" && Number(event.id)) {
       await ledger.apply(target, { type: "steer.deliver", attempt, steer: Number(event.id) });
     }

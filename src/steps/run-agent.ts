@@ -72,10 +72,12 @@ async function work(
   workplace: Workplace,
   letGo: AbortSignal,
 ): Promise<Ending> {
-  const { agent, artifacts, config, github, grants, log } = services;
+  const { agents, artifacts, config, github, grants, log } = services;
   const { model, effort } = chooseModel(config, target.settings);
   const { computer, footing, recipe, setupLog } = workplace;
   const started = attemptOf(target, attempt);
+  const agent = agents.find(({ name }) => name === started.agent);
+  if (!agent) throw new Fault("agent_missing", started.agent);
   const form = formOf(target, started);
   const { broad: webSearch = false, inquiry } = probeOf(target, started) ?? {};
   const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };

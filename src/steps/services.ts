@@ -7,8 +7,10 @@ import type { Job } from "../core/job.ts";
 import type { RepositoryCache } from "../git/repository-cache.ts";
 import type { GitHub } from "../github/github.ts";
 import type { Capacity } from "../ledger/capacity.ts";
+import type { Fleet } from "../ledger/fleet.ts";
 import type { Grants } from "../ledger/grants.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import type { Live } from "../ledger/live.ts";
 import type { Memory } from "../ledger/memory.ts";
 import type { Passes } from "../ledger/passes.ts";
 import type { Queues } from "../ledger/queues.ts";
@@ -35,11 +37,14 @@ export interface Services extends Books {
   grants: Grants;
   passes: Passes;
   memory: Memory;
+  live: Live;
+  fleet: Fleet;
   /** Serves one request as it would a computer's, within this process. */
   gateway(request: Request): Response | Promise<Response>;
   github: GitHub;
   cache: RepositoryCache;
   artifacts: Artifacts;
   computers: Computers;
-  agent: Agent;
+  /** Those that this worker has. */
+  agents: Agent[];
 }

@@ -35,6 +35,8 @@ export const attemptFolds = {
     };
   },
 
+  "routes.surveyed": (_, { unserved }) => ({ unserved }),
+
   "attempt.delayed": (target, { attempt }) => change(target, attempt, { delayed: true }),
 
   "attempt.admitted": (target, { attempt, at }) => change(target, attempt, { admittedAt: at, measuredAt: at }),

@@ -60,6 +60,8 @@ export const taskFolds = {
     };
   },
 
+  "task.rerouted": (target, { task }) => change(target, task, { passes: Math.max(0, taskOf(target, task).passes - 1) }),
+
   "task.resumed": (target, { task }) => change(target, task, { parked: undefined }),
 
   "task.returned": (target, { task, problem }) =>

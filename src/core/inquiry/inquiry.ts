@@ -51,6 +51,7 @@ export interface Subject {
   title: string;
   body: string;
   byWriter: boolean;
+  agents: string[];
   comments: Comment[];
 }
 

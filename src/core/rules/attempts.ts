@@ -1,7 +1,9 @@
+import { agentOf } from "../agent-choice.ts";
 import type { Input, Refusal } from "../input.ts";
 import { limits } from "../limits.ts";
 import { attemptOf, liveAttempts, taskOf } from "../lookup.ts";
 import type { Fact } from "../receipt.ts";
+import { routeOf } from "../route.ts";
 import { standingOf } from "../standing.ts";
 import type { Attempt, Remains, Target } from "../state.ts";
 import { noUsage } from "../usage.ts";
@@ -53,6 +55,26 @@ export function tendQueue(target: Target, now: number): Fact[] {
     if (cancelled) return [{ type: "attempt.aborted", attempt, ...nothingLeft }];
     return !delayed && now >= queuedAt + limits.quietWaitMs ? [{ type: "attempt.delayed", attempt }] : [];
   });
+}
+
+/** Notes which of the waiting attempts no worker can take, so that people hear of it. */
+export function surveyRoutes(target: Target, served: string[]): Fact[] {
+  const routes = [...new Set(waiting(target).map(({ route }) => route))].filter((route) => !served.includes(route));
+  return routes.join() === target.unserved.join() ? [] : [{ type: "routes.surveyed", unserved: routes }];
+}
+
+/** One that waits for other workers than its task now asks for might wait for ever. */
+export function cancelMisrouted(target: Target): Fact[] {
+  return waiting(target)
+    .filter(({ task, route }) => route !== routeOf(agentOf(target, taskOf(target, task)), target.settings.workerLabels))
+    .flatMap(({ id: attempt, task, cancelled }): Fact[] =>
+      cancelled
+        ? []
+        : [
+            { type: "attempt.aborted", attempt, ...nothingLeft },
+            { type: "task.rerouted", task },
+          ],
+    );
 }
 
 export function delayTimes(target: Target): number[] {

@@ -3,12 +3,15 @@ import { openInquiry } from "../inquiry/inquiry.ts";
 import { latestAttempt, tasksOf } from "../lookup.ts";
 import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import type { Target } from "../state.ts";
+import type { Steer, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 import { answerBySteer, approve } from "./answers.ts";
 import { inquire } from "./inquiries.ts";
 import { endInquiry } from "./probes.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
+
+/** No account can have this name. */
+const admin = "the admin";
 
 export const commandRules = {
   command(target, { seen }): Ruling {
@@ -18,6 +21,26 @@ export const commandRules = {
     if (Array.isArray(obeyed)) return [{ ...received, reaction: "eyes" }, ...obeyed];
     // An outsider costs one write, not two.
     return [{ ...received, reaction: seen.byWriter ? "confused" : undefined }, refuse(seen.id, obeyed)];
+  },
+
+  "admin.steer"(target, { text, issue }): Ruling {
+    if (target.run.status === "merged" && !openInquiry(target)) return "idle";
+    // It has no comment, so it takes its place just after the last one that Factory has heard.
+    const last = Math.max(0, ...target.steers.map(({ id }) => id), ...Object.keys(target.commands).map(Number));
+    return steer({ id: last + 2 ** -10, author: admin, text, issue });
+  },
+
+  "admin.abort"(target, _, now): Ruling {
+    const { run, request, lastOrder } = target;
+    const ended = openInquiry(target) ? endInquiry({ code: "inquiry_aborted" }) : [];
+    if (run.status !== "running" && !request && ended.length === 0) return "idle";
+    const stopped: Fact[] =
+      run.status === "running" ? [{ type: "run.stopped", problem: { code: "aborted_by_admin" } }] : [];
+    return [
+      { type: "abort.requested", comment: lastOrder, askedAt: now - (now % 1000), by: admin },
+      ...ended,
+      ...stopped,
+    ];
   },
 
   "steer.deliver": (target, { attempt, steer }) =>
@@ -37,7 +60,9 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
   const reachesInquiry = openInquiry(target) && ["steer", "abort"].includes(command.name);
   if (target.run.status === "merged" && !reachesInquiry) return { code: "already_merged" };
   if (command.name === "plan") return inquire(target, seen, command.name, command.text);
-  if (command.name === "steer") return steer(seen, command.text);
+  if (command.name === "steer") {
+    return steer({ id, author: seen.author, text: command.text, issue: where === "sub-issue" ? seen.on : undefined });
+  }
   if (command.name === "approve") return approve(target, seen, command.text);
 
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
@@ -48,8 +73,7 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
     : abort(target, seen);
 }
 
-function steer({ id, author, on, where }: CommandSeen, text: string): Step[] {
-  const steer = { id, author, text, issue: where === "sub-issue" ? on : undefined };
+function steer(steer: Steer): Step[] {
   return [{ type: "steer.received", steer }, recallCandidates, (target) => answerBySteer(target, steer)];
 }
 

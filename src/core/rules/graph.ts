@@ -1,3 +1,4 @@
+import { agentsIn } from "../agent-choice.ts";
 import { refTo } from "../blockers.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { graphOf } from "../graph.ts";
@@ -37,6 +38,7 @@ function outlineOf({ settings }: Target, seen: IssueSeen | SubIssueSeen): Outlin
     author,
     byWriter: seen.byWriter,
     assignees: assignees.map(({ login }) => login),
+    agents: agentsIn(labels),
     forAgent: hasLabel(labels, settings.labels.agent),
     forHuman: hasLabel(labels, settings.labels.human),
     linked,

@@ -1,3 +1,4 @@
+import { agentsIn } from "../agent-choice.ts";
 import type { CommandSeen } from "../command.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { type Asking, type Inquiry, openInquiry, type Subject } from "../inquiry/inquiry.ts";
@@ -53,6 +54,7 @@ export function followInquiry(target: Target, snapshot: Snapshot): Fact[] {
 function open(target: Target, inquiry: Inquiry, snapshot: Snapshot, seen: AnyIssueSeen, subject: Subject): Fact[] {
   const { base, head, archived, settings, strays = [] } = snapshot;
   if (archived) return refuse("repository_archived");
+  if (snapshot.disabled) return refuse("repository_disabled");
   if ("problem" in settings) return endInquiry(settings.problem);
   if (!base) return refuse("repository_empty");
   // What is asked of a run's work is about its branch.
@@ -82,7 +84,9 @@ function subjectOf({ issues }: Target, { replans, askedAt }: Inquiry, seen: AnyI
     .map(({ id, author, body }) => ({ id, author, body }));
   const vouched = seen.edits.every(({ at, byWriter }) => byWriter || at < askedAt);
   const text = replans ? issues[seen.number]?.text : vouched && seen;
-  return text ? { title: text.title, body: text.body, byWriter: seen.byWriter, comments } : undefined;
+  return text
+    ? { title: text.title, body: text.body, byWriter: seen.byWriter, agents: agentsIn(seen.labels), comments }
+    : undefined;
 }
 
 function childrenOf({ subIssues }: Snapshot, { issue }: Inquiry): number[] {

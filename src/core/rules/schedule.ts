@@ -1,3 +1,4 @@
+import { agentOf } from "../agent-choice.ts";
 import { attemptId } from "../attempt-id.ts";
 import { probeOf } from "../inquiry/inquiry.ts";
 import { limits } from "../limits.ts";
@@ -7,8 +8,6 @@ import type { Fact } from "../receipt.ts";
 import { routeOf } from "../route.ts";
 import { tasksThatAre } from "../standing.ts";
 import type { Running, Target, Task } from "../state.ts";
-
-const agent = "codex";
 
 export function holdSpentTasks(target: Target): Fact[] {
   return startable(target)
@@ -34,9 +33,16 @@ export function queueAttempts(target: Target): Fact[] {
 
 export function queue(target: Target, tasks: Task[]): Fact[] {
   const made = Object.keys(target.attempts).length;
-  const route = routeOf(agent, target.settings.workerLabels);
-  return tasks.map(({ id: task }, index) => {
-    return { type: "attempt.queued", task, attempt: attemptId(target, made + index + 1, agent), agent, route };
+  return tasks.map((task, index) => {
+    const agent = agentOf(target, task);
+    const attempt = attemptId(target, made + index + 1, agent);
+    return {
+      type: "attempt.queued",
+      task: task.id,
+      attempt,
+      agent,
+      route: routeOf(agent, target.settings.workerLabels),
+    };
   });
 }
 

@@ -33,6 +33,7 @@ export function endingOf({ pullRequest }: Target, seen: PullRequestSeen[]): Pull
 function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Asker | undefined): ProblemCode | undefined {
   const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
+  if (snapshot.disabled) return "repository_disabled";
   if (issue.state !== "open") return "issue_closed";
   if (issue.hasParent) return "issue_adopted";
   if (!asker?.planned && !hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "label_removed";

@@ -44,6 +44,7 @@ export function holderOf(snapshot: Snapshot, asker?: Asker): (Person & { writer:
 export function obstacleToRun(snapshot: Snapshot, asker?: Asker): ProblemCode | undefined {
   const { issue, archived } = snapshot;
   if (archived) return "repository_archived";
+  if (snapshot.disabled) return "repository_disabled";
   if (issue.state !== "open") return "needs_open_issue";
   if (issue.hasParent) return "issue_adopted";
   if (!asker?.planned && !hasLabel(issue.labels, intakeOf(snapshot).labels.agent)) return "needs_label";

@@ -1,0 +1,3 @@
+import type { Catalogue } from "./explanation.ts";
+
+export const dashboardProblems = {} satisfies Catalogue;

@@ -1,0 +1,20 @@
+import type { Catalogue } from "./explanation.ts";
+
+export const fleetProblems = {
+  no_worker: {
+    cause: "No worker is running that has this task's agent and the labels that the repository asks for.",
+    fix: "Ask the admin to start one, or choose another agent or other `workerLabels`. The run then goes on.",
+  },
+  agent_label_unclear: {
+    cause: "This issue's `agent:` labels do not name exactly one agent that Factory has.",
+    fix: "Leave one of `agent:codex`, `agent:claude` and `agent:pi`, or none. The run then goes on.",
+  },
+  aborted_by_admin: {
+    cause: "The admin aborted the run.",
+    fix: "Nothing more happens until a writer starts it again.",
+  },
+  repository_disabled: {
+    cause: "The admin has turned Factory off for this repository.",
+    fix: "Once they turn it on, start the run again.",
+  },
+} satisfies Catalogue;
