@@ -17,4 +17,12 @@ export const fleetProblems = {
     cause: "The admin has turned Factory off for this repository.",
     fix: "Once they turn it on, start the run again.",
   },
+  data_folder_in_use: {
+    cause: "Another worker is running on this data folder.",
+    fix: "Stop it, or give this one a `FACTORY_DATA` of its own.",
+  },
+  identity_damaged: {
+    cause: "The file that holds this worker's id holds something else.",
+    fix: "Restore it, or delete it, and the worker starts under a new id.",
+  },
 } satisfies Catalogue;
