@@ -10,6 +10,15 @@ export function commandCall(body: RequestBody, id: string, cmd: string): object 
     const input = JSON.stringify({ cmd, yield_time_ms: longestYieldMs });
     return { type: "function_call", id: `fc_${id}`, call_id, name: "exec_command", arguments: input };
   }
+  if (body.tools?.some(({ name }) => name === "bash")) {
+    return {
+      type: "function_call",
+      id: `fc_${id}`,
+      call_id,
+      name: "bash",
+      arguments: JSON.stringify({ command: cmd }),
+    };
+  }
   return { type: "custom_tool_call", id: `ctc_${id}`, call_id, name: "exec", input: codeToRun(cmd) };
 }
 

@@ -134,7 +134,7 @@ export class ScriptedModel {
   }
 
   #scriptOf({ headers, body }: ModelRequest): Script {
-    const thread = headers["thread-id"] ?? "";
+    const thread = headers["thread-id"] ?? headers["x-claude-code-session-id"] ?? String(body.prompt_cache_key ?? "");
     const script = this.#playing.get(thread) ?? this.#take(promptOf(body));
     this.#playing.set(thread, script);
     return script;

@@ -5,10 +5,11 @@ import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
-import type { AgentEvent } from "../../src/agents/agent.ts";
+import type { Agent, AgentEvent } from "../../src/agents/agent.ts";
 import { deliveryForm } from "../../src/agents/answer.ts";
 import { codex } from "../../src/agents/codex/codex.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
+import type { Computer } from "../../src/computers/computer.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
 import { createGateway } from "../../src/gateway/gateway.ts";
 import { searchRoutes } from "../../src/gateway/model/search.ts";
@@ -21,11 +22,16 @@ export function gatewayTo(model: ScriptedModel, grants: Grants) {
   return createGateway({ ...parts, log: pino({ level: "silent" }), routes: { "/v1": searchRoutes(parts) } });
 }
 
+export interface Subject {
+  agent: Agent;
+  programs: string[];
+}
+
 /** A real local computer whose gateway leads to the scripted model. */
 export async function setUp(
   grants: Grants,
   model: ScriptedModel,
-  { tokenBudget = 1_000_000, programs = codexPrograms(), webSearch = false } = {},
+  { agent = codex, tokenBudget = 1_000_000, programs = codexPrograms(), webSearch = false, env = {} } = {},
 ) {
   const folder = await mkdtemp(join(tmpdir(), "factory-"));
   const gateway = await listen(getRequestListener(gatewayTo(model, grants).fetch));
@@ -43,9 +49,18 @@ export async function setUp(
   const grant = aGrant({ tokenBudget, webSearch });
   const token = await grants.issue(grant, 60_000);
 
-  async function start(prompt = "Add a greeting") {
+  const withEnv: Computer = Object.create(computer, {
+    start: { value: (name: string, command: string, own = {}) => computer.start(name, command, { ...env, ...own }) },
+    run: { value: computer.run.bind(computer) },
+    read: { value: computer.read.bind(computer) },
+    write: { value: computer.write.bind(computer) },
+    gatewayUrl: { value: computer.gatewayUrl },
+  });
+
+  async function start(prompt = "Add a greeting", images: string[] = []) {
     const brief = {
       prompt,
+      images,
       resultSchema: deliveryForm.schema,
       model: grant.model,
       effort: "high",
@@ -53,7 +68,7 @@ export async function setUp(
       token,
       signal: stop.signal,
     };
-    const { say, events } = await codex.start(computer, brief);
+    const { say, events } = await agent.start(withEnv, brief);
     const reader = events[Symbol.asyncIterator]();
     const seen: AgentEvent[] = [];
 
@@ -65,7 +80,7 @@ export async function setUp(
       }
       return undefined;
     }
-    return { say, next, seen };
+    return { say, events, next, seen };
   }
 
   return { computer, attempt: grant.attempt, stop, start };
