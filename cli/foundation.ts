@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
-import { type Artifacts, openArtifacts } from "../src/artifacts/artifacts.ts";
+import type { Artifacts } from "../src/artifacts/artifacts.ts";
 import { redactingText } from "../src/artifacts/redacting.ts";
 import type { App } from "../src/config/app.ts";
 import type { Config } from "../src/config/config.ts";
@@ -24,6 +24,7 @@ import { Repositories } from "../src/ledger/repositories.ts";
 import { Watches } from "../src/ledger/watches.ts";
 import type { Books } from "../src/steps/services.ts";
 import type { Secrets } from "../src/text/secrets.ts";
+import { artifactsOf } from "./artifacts.ts";
 import { openSecrets, redacting } from "./secrets.ts";
 import type { Teardown } from "./teardown.ts";
 
@@ -81,7 +82,7 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     board: new Board(redis),
     live: new Live(redis),
     fleet: new Fleet(redis),
-    artifacts: redactingText(openArtifacts(join(config.FACTORY_DATA, "artifacts")), (text) => secrets.redact(text)),
+    artifacts: redactingText(await artifactsOf(config), (text) => secrets.redact(text)),
     memory: new Memory(redis),
     grants: new Grants(redis),
     passes: new Passes(redis),

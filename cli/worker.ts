@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { setTimeout } from "node:timers/promises";
 import { attemptJob } from "../jobs/attempt.ts";
 import { auditJob } from "../jobs/audit.ts";
 import { commandJob } from "../jobs/command.ts";
@@ -13,15 +15,20 @@ import { lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
 import { Capacity } from "../src/ledger/capacity.ts";
 import { connect } from "../src/ledger/connect.ts";
+import { Presence } from "../src/ledger/presence.ts";
 import { Signals } from "../src/ledger/signals.ts";
 import { type Handler, work } from "../src/ledger/workers.ts";
 import { connectedComputers } from "../src/steps/connected-computers.ts";
+import { expireArtifacts } from "../src/steps/expire-artifacts.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
+import { packaged } from "../src/text/packaged.ts";
 import { findAgents } from "./agents.ts";
+import { tryBucket } from "./artifacts.ts";
 import { openCache } from "./cache.ts";
 import type { Foundation } from "./foundation.ts";
 import { gatewayOf } from "./gateway.ts";
+import { claimIdentity } from "./identity.ts";
 import { openComputers } from "./open-computers.ts";
 import type { Teardown } from "./teardown.ts";
 
@@ -39,27 +46,64 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
   timer: timerJob,
 };
 
+const expireEveryMs = 6 * 3_600_000;
+
 /** Runs every kind of job, with a gateway for its computers. */
 export async function startWorker(foundation: Foundation, teardown: Teardown): Promise<void> {
   const { config, redis, ledger, queues, log } = foundation;
+  const id = await claimIdentity(config.FACTORY_DATA, teardown);
   if (lacksModelKey(config)) log.warn("OPENAI_API_KEY is not set, so no attempt can start");
+  await checkStorage(foundation, id);
 
-  const services = await equip(foundation, teardown);
-  const workers = Object.values(jobs).map((job) => work<JobKind>(job(services), redis, ledger, log));
-  teardown.add(() => Promise.all(workers.map((worker) => worker.close())));
+  const { services, presence } = await equip(foundation, id, teardown);
+  // Commands wait for a Redis that is away, and a shutdown must not.
+  teardown.add(() => Promise.race([presence.become("offline"), setTimeout(1000)]));
+  await presence.become("working");
 
-  // Not a job, since a local computer can be seen only by the worker that has it.
-  const tidy = (): Promise<void> =>
-    sweepComputers(services).catch((err) => log.warn({ err }, "Could not sweep the computers"));
-  const tidying = setInterval(tidy, sweepEveryMs);
-  teardown.add(() => clearInterval(tidying));
-  await tidy();
+  const handlers = Object.values(jobs).map((job): Handler<JobKind> => job(services));
+  const workers = handlers.map((handler) => work(counted(handler, presence), redis, ledger, log));
+  teardown.add(async () => {
+    log.info({ attempts: presence.busy }, "Taking no more jobs, and handing over those that run");
+    void presence.become("leaving");
+    await Promise.all(workers.map((worker) => worker.close()));
+    log.info("The worker has stopped");
+  });
+
+  function chore(everyMs: number, failure: string, act: () => Promise<void>): Promise<void> {
+    const run = (): Promise<void> => act().catch((err) => log.warn({ err }, failure));
+    const timer = setInterval(run, everyMs);
+    teardown.add(() => clearInterval(timer));
+    return run();
+  }
+  // Not jobs, since a local computer or folder can be seen only by the worker that has it.
+  void chore(expireEveryMs, "Could not delete old artifacts", () => expireArtifacts(foundation, Date.now()));
+  await chore(sweepEveryMs, "Could not sweep the computers", () => sweepComputers(services));
 
   await queues.add({ kind: "discovery" });
   await queues.repeat({ kind: "discovery" }, sweepEveryMs);
 }
 
-async function equip(foundation: Foundation, teardown: Teardown): Promise<Services> {
+/** An attempt counts from when it is taken, so those that prepare do too. */
+function counted(handler: Handler<JobKind>, presence: Presence): Handler<JobKind> {
+  if (handler.kind !== "attempt") return handler;
+  return { ...handler, run: (...given) => presence.busyWith(() => handler.run(...given)) };
+}
+
+async function checkStorage({ config, artifacts, fleet, log }: Foundation, id: string): Promise<void> {
+  if (config.FACTORY_S3_BUCKET) return tryBucket(artifacts, id);
+  const others = (await fleet.workers()).filter((worker) => worker.id !== id && worker.state === "working");
+  if (others.length === 0) return;
+  log.warn(
+    { others: others.map(({ name }) => name) },
+    "Other workers are running and FACTORY_S3_BUCKET is not set. A candidate is lost whenever another worker is to land it. Give them all one bucket.",
+  );
+}
+
+async function equip(
+  foundation: Foundation,
+  id: string,
+  teardown: Teardown,
+): Promise<{ services: Services; presence: Presence }> {
   const { config, redisUrl, log } = foundation;
 
   const gateway = gatewayOf(foundation);
@@ -69,13 +113,24 @@ async function equip(foundation: Foundation, teardown: Teardown): Promise<Servic
   const subscriber = await connect(redisUrl, log);
   teardown.add(() => subscriber.disconnect());
 
-  return {
+  const found = await findAgents(config, computers, log);
+  const services: Services = {
     ...foundation,
+    worker: id,
     computers: connectedComputers(computers, foundation),
     gateway: gateway.fetch,
-    agents: (await findAgents(config, computers, log)).map(({ agent }) => agent),
+    agents: found.map(({ agent }) => agent),
     capacity: new Capacity(foundation.redis),
     signals: await Signals.listen(subscriber),
     cache: await openCache(config, log, teardown),
   };
+  const description = {
+    id,
+    name: config.FACTORY_WORKER_NAME,
+    version: JSON.parse(await readFile(packaged("package.json"), "utf8")).version,
+    labels: config.FACTORY_WORKER_LABELS,
+    agents: found.map(({ agent, version }) => ({ name: agent.name, version })),
+    capacity: config.FACTORY_ATTEMPTS_AT_ONCE,
+  };
+  return { services, presence: new Presence(foundation.fleet, description, () => services.cache.ids(), log) };
 }

@@ -1,8 +1,9 @@
 import { probeOf } from "../src/core/inquiry/inquiry.ts";
 import { liveAttempts, taskOf } from "../src/core/lookup.ts";
 import { routesOfWorker } from "../src/core/route.ts";
-import type { Attempt, Target } from "../src/core/state.ts";
+import type { Attempt, Ending, Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
+import { handOver, takeOver } from "../src/steps/hand-over.ts";
 import { keepReport } from "../src/steps/keep-report.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
 import { mergeBase } from "../src/steps/merge-base.ts";
@@ -13,10 +14,22 @@ import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
 export function attemptJob(services: Services): Handler<"attempt"> {
-  const { ledger, artifacts, computers, grants, agents, config, secrets } = services;
+  const { ledger, artifacts, computers, grants, agents, config, secrets, log } = services;
 
   function stored<T>(attempt: string, name: string, make: () => Promise<T>): Promise<T> {
     return once(artifacts, attempt, name, async () => secrets.redactAll(await make()));
+  }
+
+  async function runOrHandOver(target: Target, attempt: Attempt, letGo: AbortSignal): Promise<Ending> {
+    try {
+      return await runAgent(services, target, attempt, letGo);
+    } catch (error) {
+      if (!letGo.aborted) throw error;
+      await handOver(services, target.id, attempt.id).catch((err) =>
+        log.warn({ err, attempt: attempt.id }, "Could not hand over an attempt. Its work stays in its computer."),
+      );
+      throw error;
+    }
   }
 
   async function carryOut(target: Target, attempt: Attempt, signal: AbortSignal): Promise<void> {
@@ -24,7 +37,8 @@ export function attemptJob(services: Services): Handler<"attempt"> {
     const outcome = await stored(id, "outcome.json", async () => {
       const merges = taskOf(target, attempt.task).followUp?.merges;
       if (merges && !attempt.after) return mergeBase(services, target, attempt, merges);
-      const ending = await stored(id, "ending.json", () => runAgent(services, target, attempt, signal));
+      await takeOver(services, attempt);
+      const ending = await stored(id, "ending.json", () => runOrHandOver(target, attempt, signal));
       const now = (await ledger.read(target.id)) ?? target;
       const probe = probeOf(target, attempt);
       return probe ? keepReport(services, now, { attempt: id, probe }, ending) : keepWork(services, now, id, ending);

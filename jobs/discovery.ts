@@ -25,7 +25,7 @@ const overlapMs = 15_000;
 
 /** The sweep: finds new repositories, the webhooks that never came, and the jobs that were never enqueued. */
 export function discoveryJob(services: Services): Handler<"discovery"> {
-  const { github, ledger, repositories, log } = services;
+  const { fleet, github, ledger, repositories, log } = services;
 
   async function sweep(installationId: number): Promise<Installed[]> {
     const [began, since] = [Date.now(), await repositories.sweptUntil(installationId)];
@@ -73,7 +73,9 @@ export function discoveryJob(services: Services): Handler<"discovery"> {
     async run(): Promise<void> {
       const began = Date.now();
       await reclaimSlots(services);
-      await each(await ledger.busy(), (target) => ledger.apply(target, { type: "tick" }));
+      await fleet.prune();
+      const served = await fleet.served();
+      await each(await ledger.busy(), (target) => ledger.apply(target, { type: "tick", served }));
       const installations = await listInstallations(github);
       const swept = await each(installations, sweep);
       if (swept.length === installations.length) await repositories.keepOnly(swept.flat(), began);

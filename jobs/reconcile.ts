@@ -15,9 +15,10 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
       const id = targetId(job.address);
       const readAt = Date.now();
       const [known, { intake }] = await Promise.all([ledger.read(id), repositories.intake(job.address)]);
-      const [snapshot, watchingSince] = await Promise.all([
+      const [snapshot, watchingSince, disabled] = await Promise.all([
         readSnapshot(github, job.address, known, intake),
         repositories.watchingSince(job.address),
+        repositories.isDisabled(job.address.repositoryId),
       ]);
 
       if (!snapshot && !known) throw new Error("GitHub does not show the issue yet");
@@ -37,8 +38,8 @@ export function reconcileJob(services: Services): Handler<"reconcile"> {
         operatorOf(snapshot, known && askerOf(known));
       const branch = moved ? (await readBranch(services, place, base.branch)).branch : undefined;
 
-      const input = { type: "snapshot", snapshot, branch, since: known?.version ?? 0, watchingSince } as const;
-      const applied = await ledger.apply(id, input);
+      const seen = { snapshot: { ...snapshot, disabled }, branch, since: known?.version ?? 0, watchingSince };
+      const applied = await ledger.apply(id, { type: "snapshot", ...seen });
       if (applied.refusal === "stale") await queues.add(job);
       if (applied.refusal === "behind") throw new Error("GitHub's answer trails what it showed before");
       if (applied.refusal) return;

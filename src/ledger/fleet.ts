@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { checker, routesOfWorker } from "../core/route.ts";
 
 /** A worker, as it last described itself. */
 export interface WorkerRecord {
@@ -18,16 +19,68 @@ export interface WorkerRecord {
   seenAt: number;
 }
 
+/** The worker whose computer has an attempt's latest work. */
+export interface Holder {
+  worker: string;
+  /** Whether it has put that work in the artifact store, for another to go on with. */
+  handedOver: boolean;
+}
+
+export const heartbeatMs = 10_000;
+const listedMs = 24 * 3_600_000;
+const heldMs = 7 * 24 * 3_600_000;
+
+const workersKey = "factory:fleet:workers";
+/** Redis expires it, so hosts need not agree on the time. */
+const pulseKey = (worker: string): string => `factory:fleet:pulse:${worker}`;
+const holderKey = (attempt: string): string => `factory:fleet:holder:${attempt}`;
+
 /** The deployment's workers. */
 export class Fleet {
-  readonly redis: Redis;
+  readonly #redis: Redis;
 
   constructor(redis: Redis) {
-    this.redis = redis;
+    this.#redis = redis;
+  }
+
+  async beat(record: WorkerRecord): Promise<void> {
+    await Promise.all([
+      this.#redis.set(pulseKey(record.id), 1, "PX", 3 * heartbeatMs),
+      this.#redis.hset(workersKey, record.id, JSON.stringify(record)),
+    ]);
   }
 
   /** By name. One whose heartbeat has lapsed is listed as offline for a while. */
   async workers(): Promise<WorkerRecord[]> {
-    return [];
+    const records = (await this.#redis.hvals(workersKey)).map((row): WorkerRecord => JSON.parse(row));
+    const pulses = await Promise.all(records.map(({ id }) => this.#redis.exists(pulseKey(id))));
+    return records
+      .map((record, n): WorkerRecord => (pulses[n] ? record : { ...record, state: "offline", busy: 0 }))
+      .sort((a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id));
   }
+
+  /** Every route that a working worker serves. */
+  async served(): Promise<string[]> {
+    return [...new Set((await this.workers()).filter(({ state }) => state === "working").flatMap(routesOf))];
+  }
+
+  /** Forgets the workers that have been offline for a day. */
+  async prune(): Promise<void> {
+    for (const { id, state, seenAt } of await this.workers()) {
+      if (state === "offline" && seenAt < Date.now() - listedMs) await this.#redis.hdel(workersKey, id);
+    }
+  }
+
+  async holderOf(attempt: string): Promise<Holder | undefined> {
+    const holder = await this.#redis.get(holderKey(attempt));
+    return holder ? JSON.parse(holder) : undefined;
+  }
+
+  async hold(attempt: string, holder: Holder): Promise<void> {
+    await this.#redis.set(holderKey(attempt), JSON.stringify(holder), "PX", heldMs);
+  }
+}
+
+export function routesOf({ agents, labels }: WorkerRecord): string[] {
+  return [checker, ...agents.map(({ name }) => name)].flatMap((agent) => routesOfWorker(agent, labels));
 }

@@ -10,6 +10,7 @@ const watchedKey = "factory:repositories:watched";
 const labelledKey = "factory:repositories:labelled";
 const intakeKey = "factory:repositories:intake";
 const versionKey = "factory:repositories:settings-version";
+const disabledKey = "factory:repositories:disabled";
 const sweptKey = "factory:swept";
 
 /** What is known of each repository that the App is installed on. */
@@ -78,6 +79,24 @@ export class Repositories {
 
   async markLabelled(repository: Installed, names: Intake["labels"]): Promise<void> {
     await this.#redis.hset(labelledKey, nameOf(repository), JSON.stringify(names));
+  }
+
+  /** By id, which survives a rename, a transfer and a new installation. */
+  async disable(repositoryId: number, name: string): Promise<void> {
+    await this.#redis.hset(disabledKey, repositoryId, name);
+  }
+
+  async enable(repositoryId: number): Promise<void> {
+    await this.#redis.hdel(disabledKey, `${repositoryId}`);
+  }
+
+  async isDisabled(repositoryId: number): Promise<boolean> {
+    return (await this.#redis.hexists(disabledKey, `${repositoryId}`)) === 1;
+  }
+
+  /** The name that each had when it was disabled, by id. */
+  async disabled(): Promise<Map<number, string>> {
+    return new Map(Object.entries(await this.#redis.hgetall(disabledKey)).map(([id, name]) => [Number(id), name]));
   }
 
   async sweptUntil(installationId: number): Promise<number> {

@@ -1,7 +1,7 @@
-import type { Computer } from "../computers/computer.ts";
 import { Fault } from "../core/problem.ts";
 import type { Change, Ending, Remains, Target } from "../core/state.ts";
-import { collect } from "./collect.ts";
+import { type Collected, collect } from "./collect.ts";
+import { handedOver } from "./hand-over.ts";
 import { repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
@@ -23,11 +23,13 @@ export async function keepWork(services: Services, target: Target, attempt: stri
   const computer = base ? await services.computers.open(attempt) : undefined;
   if (!base || !computer) {
     const ending = unlessLost(ended, new Fault("work_lost", "The attempt's computer is gone."));
-    return { ending, change: undefined, refusedHosts: [], keptUntil: undefined };
+    const begun = base ? await handedOver(services.artifacts, attempt) : undefined;
+    const { change } = begun ? await store(services, target, attempt, async () => begun) : {};
+    return { ending, change, refusedHosts: [], keptUntil: undefined };
   }
 
   const [{ change, fault }, refusedHosts] = await Promise.all([
-    store(services, target, computer, base),
+    store(services, target, attempt, () => collect(computer, base)),
     computer.refusedHosts(),
   ]);
   const ending = fault ? unlessLost(ended, fault) : ended;
@@ -47,17 +49,22 @@ function unlessLost(ending: Ending, { problem }: Fault): Ending {
   return ending.kind === "finished" ? { kind: "failed", problem } : ending;
 }
 
-async function store(services: Services, { place }: Target, computer: Computer, base: string): Promise<Stored> {
+async function store(
+  services: Services,
+  { place }: Target,
+  attempt: string,
+  fetch: () => Promise<Collected>,
+): Promise<Stored> {
   try {
-    const { strays, ...candidate } = await collect(computer, base);
+    const { strays, ...candidate } = await fetch();
     const [{ paths }] = await Promise.all([
       repositoryOf(services, place).admit(candidate),
-      services.artifacts.save(computer.name, patchName, candidate.patch),
-      strays && services.artifacts.save(computer.name, straysName, strays.patch),
+      services.artifacts.save(attempt, patchName, candidate.patch),
+      strays && services.artifacts.save(attempt, straysName, strays.patch),
     ]);
-    const change = { base, tree: candidate.tree, paths: paths.length };
+    const change = { base: candidate.base, tree: candidate.tree, paths: paths.length };
     if (!strays) return { change };
-    const kept = `Those edits are in artifacts/${computer.name}/${straysName}.`;
+    const kept = `Those edits are in artifacts/${attempt}/${straysName}.`;
     return { change, fault: new Fault("submodule_edited", `${strays.paths}\n\n${kept}`) };
   } catch (error) {
     if (error instanceof Fault) return { fault: error };

@@ -7,6 +7,7 @@ import type { Attempt, Target } from "../core/state.ts";
 import { noteLeftovers, noteWork } from "./collect.ts";
 import { specOf } from "./computer-spec.ts";
 import { equip, equipping } from "./equip.ts";
+import { handedOver } from "./hand-over.ts";
 import { readRecipe } from "./read-recipe.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
 import { restore } from "./restore.ts";
@@ -31,7 +32,7 @@ export interface Workplace extends Furnished {
 
 /**
  * A computer with the task's work so far, after the repository's setup.
- * If an earlier worker left this attempt's computer, it is that one.
+ * If an earlier worker left this attempt's computer, it is that one, and else one with what that worker handed over.
  */
 export async function prepare(
   services: Services,
@@ -46,7 +47,12 @@ export async function prepare(
     repositoryId: target.place.repositoryId,
     wishes: target.settings.connections,
   };
-  return withRegistries(services, borrower, (computers) => setUp({ ...services, computers }, target, attempt, signal));
+  const workplace = await withRegistries(services, borrower, (computers) =>
+    setUp({ ...services, computers }, target, attempt, signal),
+  );
+  // Not sooner: until now, the latest work was wherever it had been.
+  await services.fleet.hold(attempt.id, { worker: services.worker, handedOver: false });
+  return workplace;
 }
 
 async function setUp(services: Services, target: Target, attempt: Attempt, signal: AbortSignal): Promise<Workplace> {
@@ -101,7 +107,8 @@ function refuseFailure(trial: Trial, starts: Recipe): void {
 
 async function furnish({ computers, artifacts }: Services, spec: ComputerSpec, attempt: Attempt): Promise<Furnished> {
   const computer = await computers.create(spec);
-  const patch = attempt.after ? await artifacts.load(attempt.after, patchName) : undefined;
+  const begun = attempt.base ? await handedOver(artifacts, attempt.id) : undefined;
+  const patch = begun?.patch ?? (attempt.after ? await artifacts.load(attempt.after, patchName) : undefined);
   return { computer, footing: await restore(computer, patch) };
 }
 

@@ -29,6 +29,8 @@ export interface Books {
 
 /** What a worker's jobs work with. */
 export interface Services extends Books {
+  /** This worker's id. */
+  worker: string;
   config: Config;
   log: Logger;
   secrets: Secrets;

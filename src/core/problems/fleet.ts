@@ -25,4 +25,16 @@ export const fleetProblems = {
     cause: "The file that holds this worker's id holds something else.",
     fix: "Restore it, or delete it, and the worker starts under a new id.",
   },
+  identity_missing: {
+    cause: "No worker has started on this data folder, so it has no id yet.",
+    fix: "Start one, or set `FACTORY_DATA` to a worker's folder.",
+  },
+  bucket_incomplete: {
+    cause: "The bucket's settings are incomplete.",
+    fix: "Set `FACTORY_S3_BUCKET`, `FACTORY_S3_ACCESS_KEY_ID` and `FACTORY_S3_SECRET_ACCESS_KEY`. Or set no `FACTORY_S3_` variable, and artifacts stay in the data folder.",
+  },
+  bucket_unusable: {
+    cause: "Factory cannot keep artifacts in its bucket.",
+    fix: "Check the `FACTORY_S3_` settings, that the bucket exists, and that the key may list, read, write and delete in it.",
+  },
 } satisfies Catalogue;

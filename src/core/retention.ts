@@ -1,0 +1,16 @@
+import { probeOf } from "./inquiry/inquiry.ts";
+import type { Target } from "./state.ts";
+
+/** The target that a folder of artifacts belongs to. Audits belong to none. */
+export function targetOfFolder(folder: string): string | undefined {
+  return /^(?:check-)?(\d+-\d+)(?:-|$)/.exec(folder)?.[1];
+}
+
+/** Whether the target can do without a folder. One that has stopped can be started again, so only a merge ends it. */
+export function isDispensable(target: Target, folder: string): boolean {
+  if (target.run.status === "running") return false;
+  const attempt = target.attempts[folder];
+  if (!attempt) return true;
+  if (!attempt.ending) return false;
+  return target.run.status === "merged" || target.branch.landed.includes(folder) || Boolean(probeOf(target, attempt));
+}
