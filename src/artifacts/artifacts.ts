@@ -40,7 +40,8 @@ export function artifactsOn(driver: DriverContract): Artifacts {
 
   return {
     async save(attempt: string, name: string, data: string | Uint8Array): Promise<void> {
-      await disk.put(keyOf(attempt, name), data);
+      // As bytes, since the AWS SDK takes empty text for a stream of unknown length.
+      await disk.put(keyOf(attempt, name), typeof data === "string" ? Buffer.from(data) : data);
     },
     async load(attempt: string, name: string): Promise<Uint8Array | undefined> {
       const key = keyOf(attempt, name);

@@ -56,10 +56,10 @@ export async function emptyFolder() {
 }
 
 /** The scenery, until the test ends, and ways to run `factory` in it. */
-export async function surroundings() {
+export async function surroundings(limits?: Parameters<typeof buildScenery>[1]) {
   const teardown = new Teardown();
   onTestFinished(() => teardown.run());
-  const scenery = await buildScenery(teardown);
+  const scenery = await buildScenery(teardown, limits);
   const { github, folder, env } = scenery;
   const command = (args: string[], settings: Settings = {}) => factory(args, folder, { ...env, ...settings });
   return {

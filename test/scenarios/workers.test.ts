@@ -1,0 +1,65 @@
+import { mkdir, readdir, symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { pino } from "pino";
+import { expect, onTestFinished } from "vitest";
+import { consult } from "../../cli/deployment.ts";
+import { disable, enable, identity, repositories, workers } from "../../cli/fleet.ts";
+import { claimIdentity } from "../../cli/identity.ts";
+import { Teardown } from "../../cli/teardown.ts";
+import { approve, run, write } from "../../playground/model/steps.ts";
+import { readConfig } from "../../src/config/config.ts";
+import { expireArtifacts } from "../../src/steps/expire-artifacts.ts";
+import { test } from "../support/world.ts";
+
+test("promise 7: work outlasts a hand-over, a disabled repository and retention, until it lands", async ({ world }) => {
+  const { github, model, maintainer, data, folder } = world;
+  const teardown = new Teardown();
+  onTestFinished(() => teardown.run());
+  const config = readConfig({ ...world.env, REDIS_URL: world.redisUrl });
+  const foundation = { ...(await consult(config, teardown)), log: pino({ level: "silent" }) };
+  const expireAfter = (days: number) => expireArtifacts(foundation, Date.now() + days * 86_400_000);
+  const stored = async () => (await foundation.artifacts.folders()).filter((name) => name !== "audits");
+
+  await expect(claimIdentity(data, teardown)).rejects.toThrow("Another worker is running");
+  const { text: id } = await identity(config);
+  model.script(write("first.txt", "1\n"), run("sleep 7001"));
+  const issue = await maintainer.delegates({ title: "Count" });
+  await world.runs("sleep 7001");
+  expect((await workers(config, teardown)).value).toMatchObject([{ id, state: "working", busy: 1, capacity: 10 }]);
+
+  // The second worker shares the artifacts, as it would a bucket, and nothing else.
+  const other = join(folder, "other");
+  await mkdir(other);
+  await world.stop();
+  await symlink(join(data, "artifacts"), join(other, "artifacts"));
+  model.script(run("cp first.txt second.txt"), run("sleep 7002"));
+  await world.restart({ FACTORY_DATA: other, FACTORY_WORKER_NAME: "~second" });
+  await world.runs("sleep 7002");
+  await world.stop();
+  expect((await workers(config, teardown)).text).toMatch(/offline +0\/10[\s\S]*offline +0\/10/);
+
+  // Back at the first, whose own computer lacks the second file.
+  model.script(run("cp second.txt third.txt"), run("sleep 7003"));
+  await world.restart();
+  await world.runs("sleep 7003");
+  expect((await identity(config)).text).toBe(id);
+
+  await disable(config, teardown, github.repo);
+  await world.settle();
+  expect(github.comments(issue).join()).toContain("turned Factory off");
+  expect((await repositories(config, teardown)).value).toMatchObject([{ name: github.repo, disabled: true }]);
+  await expireAfter(91);
+
+  await enable(config, teardown, github.repo);
+  model.script(approve("Counted."));
+  await maintainer.comments(issue, "/factory run");
+  await world.settle();
+  expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["first.txt", "second.txt", "third.txt"] }]);
+
+  for (const pull of github.pullRequests()) await maintainer.merges(pull);
+  await world.settle();
+  await expireAfter(89);
+  expect(await stored()).toHaveLength(2);
+  await expireAfter(91);
+  expect(await readdir(join(data, "artifacts"))).toEqual(["audits"]);
+});
