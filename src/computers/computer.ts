@@ -1,4 +1,5 @@
 import type { Checkout } from "../core/checkout.ts";
+import type { Evidence } from "../core/kept.ts";
 
 /** Where things are, as a program inside any computer sees them. */
 export const places = {
@@ -39,8 +40,20 @@ export interface Computers {
   open(name: string): Promise<Computer | undefined>;
   /** The name of every computer that has not been released. */
   list(): Promise<string[]>;
+  /** Everything that is where computers are, whoever put it there. */
+  survey(): Promise<Workspace[]>;
   /** Frees what this process holds open. Releases no computer. */
   close(): Promise<void>;
+}
+
+/** A computer, or something in a computer's place, as clean-up sees it. */
+export interface Workspace extends Evidence {
+  /** The host's folder of git objects that it borrows. */
+  borrows?: string;
+  /** Records that it holds the only copy of some work. Enough of those stop a repository's attempts. */
+  strand(): Promise<void>;
+  /** Removes it, whoever's it is, and follows no link. */
+  remove(): Promise<void>;
 }
 
 export interface Computer {

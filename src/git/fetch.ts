@@ -9,7 +9,7 @@ export const fetchFlags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--n
 
 export async function fetchHeads(store: Store, remote: Remote, branches: readonly string[]): Promise<Heads> {
   if (branches.length === 0) return {};
-  const [git, config] = await Promise.all([store.open(), credentials(remote)]);
+  const [git, config] = await Promise.all([store.openFor(remote), credentials(remote)]);
 
   // A plain name fails the whole fetch if its branch is missing. A pattern just matches nothing.
   const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${localRef(branch)}*`);
@@ -19,21 +19,25 @@ export async function fetchHeads(store: Store, remote: Remote, branches: readonl
     store.distrust();
     throw error;
   }
+  await store.fetchedFrom(remote);
 
   const listing = await git.run(["for-each-ref", "--format=%(refname) %(objectname)", ...branches.map(localRef)]);
   const heads = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
   return Object.fromEntries(branches.map((branch) => [branch, heads.get(localRef(branch))]));
 }
 
-/** Brings one commit of another repository, with its history and nothing newer. False if it is refused. */
+/** Brings one commit, with its history and nothing newer. False if it is refused. */
 export async function fetchCommit(store: Store, remote: Remote, commit: string): Promise<boolean> {
-  const git = await store.open();
+  const git = await store.openFor(remote);
   const ref = `refs/pinned/${objectId(commit)}`;
   if ((await git.attempt(["show-ref", "--verify", "--quiet", ref])).code === 0) return true;
 
   const options = { config: await credentials(remote), under: store.lock };
   const exit = await git.attempt(["fetch", ...fetchFlags, "--", remote.url, `${commit}:${ref}`], options);
-  if (exit.code === 0) return true;
+  if (exit.code === 0) {
+    await store.fetchedFrom(remote);
+    return true;
+  }
   store.distrust();
   if (/not our ref|unadvertised object|not found|returned error: (403|451)/.test(exit.stderr)) return false;
   throw gitError(["fetch"], exit);

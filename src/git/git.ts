@@ -23,6 +23,14 @@ const timedOut = 124;
 /** Unlike a signal to git alone, `timeout` also ends git's helpers, and does so after Factory has died too. */
 const timeLimit = ["timeout", "--kill-after=5", `${timeLimitSeconds}`];
 
+/** Runs a command in its turn. It waits somewhat longer than the holder's git may take. */
+export function lockOn(folder: string): string[] {
+  return ["flock", "--timeout", `${timeLimitSeconds + 10}`, "--conflict-exit-code", `${timedOut}`, folder];
+}
+
+/** A stream goes at its reader's pace, which may be an upload's. */
+const streamLimitMs = 15 * 60_000;
+
 const fixedEnvironment = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
@@ -70,7 +78,12 @@ export class Git {
 
   /** Git's output, as it comes. */
   stream(args: readonly string[], input: string): AsyncIterable<Uint8Array> {
-    const git = execa("git", args, { ...this.#surroundings({}), input, buffer: { stdout: false } });
+    const git = execa("git", args, {
+      ...this.#surroundings({}),
+      input,
+      buffer: { stdout: false },
+      timeout: streamLimitMs,
+    });
     return git.readable();
   }
 

@@ -5,7 +5,7 @@ import type { Edit } from "../core/tampering.ts";
 import { type Admission, admit } from "./admit.ts";
 import { checkoutOf } from "./checkout.ts";
 import { type BuiltCommit, buildCommit, type CommitRequest } from "./commit.ts";
-import { fetchHeads, type Heads } from "./fetch.ts";
+import { fetchCommit, fetchHeads, type Heads } from "./fetch.ts";
 import { objectId } from "./git.ts";
 import { upload } from "./lfs/transfer.ts";
 import { type Merged, mergeAsCandidate, mergeTrees } from "./merge.ts";
@@ -84,9 +84,14 @@ export class Repository {
     return mergeAsCandidate(await this.#store.open(), ours, theirs);
   }
 
-  /** Turns a candidate into git objects, or throws a `Fault`. Its base must have been fetched. */
+  /** Turns a candidate into git objects, or throws a `Fault`. */
   async admit(candidate: Candidate): Promise<Admission> {
-    const admission = await admit(await this.#store.open(), candidate);
+    const admission = await admit(await this.#store.open(), candidate).catch(async (error: unknown) => {
+      // After an eviction, or on another worker, its base may be one that no fetched branch leads to.
+      if ((await this.has(candidate.base)) || !(await fetchCommit(this.#store, this.#remote, candidate.base)))
+        throw error;
+      return admit(await this.#store.open(), candidate);
+    });
     this.#admitted.set(candidate, admission);
     return admission;
   }
@@ -98,7 +103,7 @@ export class Repository {
   }
 
   async push(request: PushRequest): Promise<PushOutcome> {
-    const git = await this.#store.open();
+    const git = await this.#store.openFor(this.#remote);
     await upload(git, this.#remote, request.sha);
     return push(git, this.#remote, request);
   }

@@ -1,37 +1,67 @@
-import { mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { execa } from "execa";
-import { type Environment, Git } from "./git.ts";
+import { Fault } from "../core/problem.ts";
+import { type Environment, Git, lockOn } from "./git.ts";
+import type { Remote } from "./remote.ts";
 
-/** A bare repository on disk, made on first use and mended after a crash. */
+/** Names the GitHub that a store came from. It is written after the first fetch, so an interrupted clone lacks it. */
+export const originFile = "origin";
+
+export function submodulesFolder(folder: string): string {
+  return `${folder}-submodules`;
+}
+
+/** A bare repository on disk, made on first use, and mended after a crash or an eviction. */
 export class Store {
   readonly folder: string;
   /** Run git under this to change refs. Objects need no lock. The kernel frees it when its holder dies. */
   readonly lock: readonly string[];
   readonly #git: Git;
   readonly #env: Environment;
+  readonly #use: () => Promise<void>;
   #submodules: Store | undefined;
   #prepared: Promise<void> | undefined;
 
-  constructor(folder: string, env: Environment) {
+  /** `use` comes before every use, and holds off eviction. */
+  constructor(folder: string, env: Environment, use: () => Promise<void>) {
     this.folder = folder;
-    this.lock = ["flock", folder];
+    this.lock = lockOn(folder);
     this.#git = new Git(folder, env);
     this.#env = env;
+    this.#use = use;
   }
 
   /** Apart from this one, which computers borrow whole. The right to read a submodule can end. */
   get submodules(): Store {
-    this.#submodules ??= new Store(`${this.folder}-submodules`, this.#env);
+    this.#submodules ??= new Store(submodulesFolder(this.folder), this.#env, this.#use);
     return this.#submodules;
   }
 
   async open(): Promise<Git> {
-    this.#prepared ??= this.#prepare().catch((error: unknown) => {
-      this.distrust();
-      throw error;
-    });
-    await this.#prepared;
+    await this.#use();
+    const prepared = this.#ready();
+    await prepared;
+    if (existsSync(join(this.folder, "HEAD"))) return this.#git;
+    if (this.#prepared === prepared) this.distrust();
+    await this.#ready();
     return this.#git;
+  }
+
+  /** Opens it to fetch or push. An id names a repository only on one GitHub, so any other is refused. */
+  async openFor(remote: Remote): Promise<Git> {
+    const git = await this.open();
+    const known = await readFile(join(this.folder, originFile), "utf8").catch(() => "");
+    if (known && known !== originOf(remote)) {
+      throw new Fault("cache_origin_changed", `It came from ${known}, and not from ${originOf(remote)}.`);
+    }
+    return git;
+  }
+
+  async fetchedFrom(remote: Remote): Promise<void> {
+    const file = join(this.folder, originFile);
+    if (!existsSync(file)) await writeFile(file, originOf(remote));
   }
 
   /** Has the next `open` clear up after a git that may have been killed. */
@@ -39,10 +69,24 @@ export class Store {
     this.#prepared = undefined;
   }
 
+  #ready(): Promise<void> {
+    this.#prepared ??= this.#prepare().catch((error: unknown) => {
+      this.distrust();
+      throw error;
+    });
+    return this.#prepared;
+  }
+
   async #prepare(): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const leftovers = ["(", "-name", "*.lock", "-o", "-name", "tmp_pack_*", ")"];
-    await execa("flock", [this.folder, "find", this.folder, "-ignore_readdir_race", ...leftovers, "-delete"]);
+    const [flock = "", ...turn] = this.lock;
+    await execa(flock, [...turn, "find", this.folder, "-ignore_readdir_race", ...leftovers, "-delete"]);
     await this.#git.run(["init", "--bare", "--quiet", "--template="], { under: this.lock });
   }
+}
+
+/** Without the path, which a rename changes. */
+function originOf({ url }: Remote): string {
+  return URL.canParse(url) ? new URL(url).origin : "file://";
 }

@@ -1,30 +1,62 @@
-import { readAttemptId } from "../core/attempt-id.ts";
-import { type Found, spentComputers } from "../core/kept.ts";
-import { publishIsDue, targetChecked } from "../core/landing.ts";
+import type { Computers, Workspace } from "../computers/computer.ts";
+import { type Found, reasonOf, spentComputers } from "../core/kept.ts";
+import { lookUpWorkspace } from "./look-up-workspace.ts";
+import { rescue } from "./rescue.ts";
 import type { Services } from "./services.ts";
 
-/** Releases the computers that were kept long enough, and those that a crash left behind. */
-export async function sweepComputers({ computers, ledger, log }: Services): Promise<void> {
-  /** One that fails must not hold up the rest. The next sweep tries it again. */
-  async function each(names: string[], act: (name: string) => Promise<void>): Promise<void> {
-    for (const name of names) await act(name).catch((err) => log.warn({ err, name }, "Could not sweep a computer"));
-  }
+type Parts = Pick<Services, "computers" | "ledger" | "artifacts" | "cache" | "log">;
 
-  async function release(name: string): Promise<void> {
-    await (await computers.open(name))?.release();
-  }
+/** A rescue can outlast the time between sweeps, and a second one would halt it. */
+const sweeping = new WeakSet<Computers>();
 
-  const found: Found[] = [];
-  await each(await computers.list(), async (name) => {
-    const checked = targetChecked(name);
-    if (checked) {
-      // Checks run only while a publish is due. If they died, the next ones replace their computer.
-      const target = await ledger.read(checked);
-      return target && publishIsDue(target) ? undefined : release(name);
+/** Releases the computers that are ours and whose work is safe, then trims the repository cache. */
+export async function sweepComputers(parts: Parts): Promise<void> {
+  if (sweeping.has(parts.computers)) return;
+  sweeping.add(parts.computers);
+  try {
+    await rescueWork(parts);
+    await releaseSpent(parts);
+    await trimCache(parts);
+  } finally {
+    sweeping.delete(parts.computers);
+  }
+}
+
+/** Stores the diff of each computer that no job has collected. */
+async function rescueWork(parts: Parts): Promise<void> {
+  const { computers, artifacts, log } = parts;
+  await each(parts, await computers.survey(), async (workspace) => {
+    const { name, commit } = workspace;
+    const found = await lookUpWorkspace(parts, workspace);
+    const computer = reasonOf(found, Date.now()) === "unexamined" && (await computers.open(name));
+    if (computer && commit) {
+      found.rescue = await rescue(artifacts, computer, commit);
+      log.info({ name, ...found.rescue }, "Looked for work in a computer that no job collected");
     }
-    const owner = readAttemptId(name);
-    if (!owner) return;
-    found.push({ name, repositoryId: owner.repositoryId, attempt: (await ledger.read(owner.target))?.attempts[name] });
+    if (reasonOf(found, Date.now()) === "uncollected") await workspace.strand();
   });
-  await each(spentComputers(found, Date.now()), release);
+}
+
+/** It looks afresh, since a name may have gone to a new computer during a rescue. */
+async function releaseSpent(parts: Parts): Promise<void> {
+  const found: (Workspace & Found)[] = [];
+  await each(parts, await parts.computers.survey(), async (one) => found.push(await lookUpWorkspace(parts, one)));
+  const names = spentComputers(found, Date.now());
+  const spent = found.filter(({ name }) => names.includes(name));
+  await each(parts, spent, (one) => one.remove());
+}
+
+/** One that fails must not hold up the rest. The next sweep tries it again. */
+async function each({ log }: Parts, all: Workspace[], act: (one: Workspace) => Promise<unknown>): Promise<void> {
+  for (const one of all) await act(one).catch((err) => log.warn({ err, name: one.name }, "Could not sweep a computer"));
+}
+
+/** A job can pause for hours between two git commands, so every repository with a job due is needed. */
+async function trimCache({ computers, ledger, cache, log }: Parts): Promise<void> {
+  const [targets, workspaces] = await Promise.all([ledger.busy(), computers.survey()]);
+  const repositories = await cache.trim({
+    ids: targets.map((id) => Number.parseInt(id, 10)),
+    objects: workspaces.flatMap(({ borrows }) => borrows ?? []),
+  });
+  if (repositories.length > 0) log.info({ repositories }, "Evicted repositories from the cache");
 }

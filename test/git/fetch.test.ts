@@ -55,7 +55,6 @@ test("recovers from a git that was killed, and from a cache that was deleted", a
   expect(await repository.fetch(["main"])).toEqual({ main: head });
 
   await rm(cacheFolder, { recursive: true });
-  await expect(repository.fetch(["main"])).rejects.toThrow();
   expect(await repository.fetch(["main"])).toEqual({ main: head });
 });
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { approve, run } from "../../playground/model/steps.ts";
 import { untilDiscovered } from "../../playground/stage.ts";
@@ -20,12 +20,26 @@ async function withAgentAtWork() {
   return { ...scenery, running, issue, computers, name };
 }
 
-test("exec runs beside a working agent, and leaves it working", async () => {
-  const { computers, name, github, issue, until } = await withAgentAtWork();
+test("exec and cleanup run beside a working agent, and leave it working", async () => {
+  const { command, computers, folder, name, github, issue, until } = await withAgentAtWork();
   const exec = (...words: string[]) => computers("exec", name, "--", ...words);
 
   expect(await exec("cat", "draft.txt")).toMatchObject({ exitCode: 0, stdout: "draft" });
   expect(await exec("printf", "%s|", "it's $HOME", "--help")).toMatchObject({ stdout: "it's $HOME|--help|" });
+
+  mkdirSync(`${folder}/data/computers/notes/mine`, { recursive: true });
+  symlinkSync(name, `${folder}/data/computers/link`);
+  const preview = await command(["cleanup", "notes"]).child;
+  expect(preview.stdout).toMatch(/notes .* removes\n\nNothing was removed/);
+  const all = await command(["cleanup", "--confirm"]).child;
+  expect(all.exitCode).toBe(0);
+  expect(all.stdout).toMatch(/in use .* kept\nlink +a symbolic link .* kept\nnotes +no valid manifest .* kept$/);
+  const named = await command(["cleanup", name, "link", "--confirm", "--json"]).child;
+  expect(named.exitCode).toBe(1);
+  expect(JSON.parse(named.stdout)).toMatchObject([
+    { name, state: "live", removed: false },
+    { name: "link", state: "link", removed: true },
+  ]);
   await exec("touch", "go");
 
   await until(() => github.status(issue)?.includes("ready for review"));

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { lstatSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
@@ -7,13 +7,15 @@ import { largeObjectsFolder } from "../../core/checkout.ts";
 import { etcFiles } from "./bubblewrap.ts";
 import { ifMissing } from "./if-missing.ts";
 import { inside, type Layout } from "./layout.ts";
+import { type Manifest, writeManifest } from "./manifest.ts";
 
 /** What a worker needs in order to start a computer's sandbox. */
 const SavedSpec = z.object({ objects: z.string().optional(), allowedHosts: z.array(z.string()).readonly() });
 export type SavedSpec = z.infer<typeof SavedSpec>;
 
-export async function makeFolder(layout: Layout, spec: SavedSpec): Promise<void> {
+export async function makeFolder(layout: Layout, manifest: Manifest, spec: SavedSpec): Promise<void> {
   await mkdir(layout.root, { recursive: true, mode: 0o700 });
+  await writeManifest(layout, manifest);
   const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running];
   await Promise.all(folders.map((folder) => mkdir(folder)));
   await Promise.all(Object.entries(etcFiles).map(([name, text]) => writeFile(join(layout.etc, name), text)));
@@ -33,15 +35,25 @@ export async function readSpec(layout: Layout): Promise<SavedSpec> {
   return SavedSpec.parse(JSON.parse(text));
 }
 
+/** Whether it is a folder itself, and not a link to one. */
+export function isFolder(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
 export async function removeFolder(layout: Layout, halt: () => Promise<void>): Promise<void> {
+  if (!isFolder(layout.root)) return;
   // Without its spec no sandbox can start, so nothing will move the files while they are removed.
   await rm(layout.spec, { force: true });
   await halt();
-  if (!existsSync(layout.root)) return;
+  const paths = (await readdir(layout.root).catch(ifMissing([]))).map((name) => join(layout.root, name));
+  await removeTree(...paths.filter((path) => path !== layout.manifest));
+  await rm(layout.root, { recursive: true, force: true });
+}
 
-  // Unlike Node's, these walk a tree of any depth. Neither follows a link within it.
-  const { failed } = await execa("rm", ["-rf", "--", layout.root], { reject: false, stdio: "ignore" });
+/** Unlike Node's, these programs walk a tree of any depth. Neither follows a link within it. */
+export async function removeTree(...paths: string[]): Promise<void> {
+  const { failed } = await execa("rm", ["-rf", "--", ...paths], { reject: false, stdio: "ignore" });
   if (!failed) return;
-  await execa("chmod", ["-R", "u+rwX", "--", layout.root], { reject: false, stdio: "ignore" });
-  await execa("rm", ["-rf", "--", layout.root]);
+  await execa("chmod", ["-R", "u+rwX", "--", ...paths.filter(isFolder)], { reject: false, stdio: "ignore" });
+  await execa("rm", ["-rf", "--", ...paths]);
 }

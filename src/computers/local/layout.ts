@@ -24,7 +24,11 @@ export interface Layout {
   etc: string;
   /** Holds only the submodules that this computer may read, and borrows the rest. */
   objects: string;
+  /** Says whose it is. It is the first file to come and the last to go. */
+  manifest: string;
   spec: string;
+  /** There if it holds the only copy of some work. */
+  stranded: string;
   refusals: string;
   /** One empty file for each sandbox, named by its id. */
   sandboxes: string;
@@ -33,7 +37,10 @@ export interface Layout {
 }
 
 export function layoutOf(folder: string, name: string): Layout {
-  const root = join(folder, checkedName(name));
+  return layoutAt(join(folder, checkedName(name)));
+}
+
+export function layoutAt(root: string): Layout {
   const streams = join(root, "streams");
   return {
     root,
@@ -46,7 +53,9 @@ export function layoutOf(folder: string, name: string): Layout {
     streams,
     etc: join(root, "etc"),
     objects: join(root, "objects"),
+    manifest: join(root, "manifest.json"),
     spec: join(root, "spec.json"),
+    stranded: join(root, "stranded"),
     refusals: join(root, "refusals"),
     sandboxes: join(root, "sandboxes"),
     running: join(root, "running"),

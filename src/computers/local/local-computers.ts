@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
@@ -10,20 +9,24 @@ import { bubblewrap, computerMounts } from "./bubblewrap.ts";
 import { checkOut } from "./check-out.ts";
 import { egressProxy } from "./egress-proxy.ts";
 import { type EgressRule, publicWeb } from "./egress-rule.ts";
-import { makeFolder, readSpec } from "./folder.ts";
+import { isFolder, makeFolder, readSpec } from "./folder.ts";
 import { ifMissing } from "./if-missing.ts";
 import { inside, type Layout, layoutOf } from "./layout.ts";
 import { LocalComputer } from "./local-computer.ts";
+import type { Owner } from "./manifest.ts";
 import { recordRefusal } from "./refusals.ts";
 import { relay } from "./relay.ts";
 import { type Doors, type Sandbox, startSandbox } from "./sandbox.ts";
 import { Sandboxes } from "./sandboxes.ts";
+import { demandRoom, survey, vacate } from "./survey.ts";
 import { type SystemView, systemView } from "./system-view.ts";
 import { verify } from "./verify.ts";
 
 export interface LocalOptions {
   /** Where computers live: a folder of their own, directly inside the data folder. */
   folder: string;
+  /** Goes in each manifest. Only a computer with this very owner is ours. */
+  owner?: Owner;
   /** The gateway's port on the host's 127.0.0.1, if this process serves one. */
   gatewayPort: number | undefined;
   /** Host folders that every computer has on its PATH, read-only. */
@@ -33,11 +36,18 @@ export interface LocalOptions {
 }
 
 /** Computers on this machine, isolated by bubblewrap. Their files outlive this process; their processes do not. */
-export function localComputers({ gatewayPort, programs, egress = publicWeb, ...options }: LocalOptions): Computers {
+export function localComputers({
+  owner,
+  gatewayPort,
+  programs,
+  egress = publicWeb,
+  ...options
+}: LocalOptions): Computers {
   const folder = resolve(options.folder);
   const installation = dirname(createRequire(import.meta.url).resolve("#package"));
   const privateFolders = [dirname(folder), installation, homedir()];
   const sandboxes = new Sandboxes(start);
+  const ground = { folder, owner, sandboxes };
   let view: SystemView | undefined;
 
   function system(): SystemView {
@@ -63,9 +73,10 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
     const layout = layoutOf(folder, name);
     const computer = new LocalComputer(layout, sandboxes);
     const objects = checkout && resolve(checkout.objects);
-    await computer.release();
+    await demandRoom(folder, name);
+    await vacate(ground, layout);
     try {
-      await makeFolder(layout, { objects, allowedHosts });
+      await makeFolder(layout, { name, owner, commit: checkout?.commit, objects }, { objects, allowedHosts });
       const isolated = bubblewrap(system(), computerMounts(layout, objects));
       const steps = [sandboxes.of(layout), checkout && checkOut(isolated, layout, checkout)];
       await Promise.all(steps).finally(() => Promise.allSettled(steps));
@@ -78,13 +89,20 @@ export function localComputers({ gatewayPort, programs, egress = publicWeb, ...o
 
   async function open(name: string): Promise<Computer | undefined> {
     const layout = layoutOf(folder, name);
-    return existsSync(layout.root) ? new LocalComputer(layout, sandboxes) : undefined;
+    return isFolder(layout.root) ? new LocalComputer(layout, sandboxes) : undefined;
   }
 
   async function list(): Promise<string[]> {
     const names = await readdir(folder).catch(ifMissing([]));
-    return names.filter(isName);
+    return names.filter((name) => isName(name) && isFolder(resolve(folder, name)));
   }
 
-  return { verify: async () => verify(system()), create, open, list, close: () => sandboxes.close() };
+  return {
+    verify: async () => verify(system()),
+    create,
+    open,
+    list,
+    survey: () => survey(ground),
+    close: () => sandboxes.close(),
+  };
 }

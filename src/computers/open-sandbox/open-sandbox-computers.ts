@@ -1,5 +1,5 @@
 import type { SandboxInfo } from "@alibaba-group/opensandbox";
-import type { Computer, ComputerSpec, Computers } from "../computer.ts";
+import type { Computer, ComputerSpec, Computers, Workspace } from "../computer.ts";
 import { checkedName } from "../name.ts";
 import { furnish } from "./furnish.ts";
 import { RemoteComputer } from "./remote-computer.ts";
@@ -12,6 +12,7 @@ export interface OpenSandboxOptions extends ServerOptions {
 }
 
 const nameKey = "factory.name";
+const commitKey = "factory.commit";
 const deploymentKey = "factory.deployment";
 
 /** Computers rented from an OpenSandbox server. Both their files and their processes outlive this process. */
@@ -29,8 +30,8 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   }
 
   async function create(spec: ComputerSpec): Promise<Computer> {
-    const { name, image, tags = {}, allowedHosts } = spec;
-    const metadata = { ...labelsOf(tags), ...identity(name) };
+    const { name, image, tags = {}, checkout, allowedHosts } = spec;
+    const metadata = { ...labelsOf(tags), ...(checkout && { [commitKey]: checkout.commit }), ...identity(name) };
     const targets = [new URL(gatewayUrl).hostname, ...allowedHosts];
     const id = await server.create({ name, image, metadata, targets, seconds: lifeSeconds }, async () => {
       await removeAll(await server.find(identity(name)));
@@ -55,12 +56,29 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   }
 
   /** The trial sandboxes of `verify` have no name, so no sweep takes them away. */
-  async function list(): Promise<string[]> {
-    const found = await server.find(ours);
-    return [...new Set(found.flatMap(({ metadata }) => metadata?.[nameKey] ?? []))];
+  async function survey(): Promise<Workspace[]> {
+    const byName = new Map<string, Workspace>();
+    for (const sandbox of await server.find(ours)) {
+      const name = sandbox.metadata?.[nameKey];
+      if (!name || byName.get(name)?.running) continue;
+      const running = !isDead(sandbox);
+      byName.set(name, {
+        name,
+        running,
+        commit: running ? sandbox.metadata?.[commitKey] : undefined,
+        // The server ends each one's life, so they cannot pile up.
+        strand: async () => {},
+        remove: async () => removeAll(await server.find(identity(name))),
+      });
+    }
+    return [...byName.values()];
   }
 
-  return { verify: () => verify(server, gatewayUrl, ours), create, open, list, close: async () => {} };
+  async function list(): Promise<string[]> {
+    return (await survey()).map(({ name }) => name);
+  }
+
+  return { verify: () => verify(server, gatewayUrl, ours), create, open, list, survey, close: async () => {} };
 }
 
 /** Metadata follows Kubernetes's rules for labels, by which a value such as `.github` is refused. */

@@ -1,0 +1,122 @@
+import { mkdir, readdir, readFile, symlink, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pino } from "pino";
+import { expect, onTestFinished, test as plainTest } from "vitest";
+import { openArtifacts } from "../../src/artifacts/artifacts.ts";
+import { localComputers } from "../../src/computers/local/local-computers.ts";
+import { reasonOf, spentComputers } from "../../src/core/kept.ts";
+import { RepositoryCache } from "../../src/git/repository-cache.ts";
+import { Ledger } from "../../src/ledger/ledger.ts";
+import { Queues } from "../../src/ledger/queues.ts";
+import { lookUpWorkspace } from "../../src/steps/look-up-workspace.ts";
+import { sweepComputers } from "../../src/steps/sweep-computers.ts";
+import { makeOrigin } from "../git/origin.ts";
+import { test } from "../ledger/redis.ts";
+import { outputOf } from "./fixtures.ts";
+
+const ours = { name: "a", repositoryId: "1", commit: "base" };
+const ended = { ending: {}, base: "base" };
+const stored = { ...ended, change: {} };
+const failure = { problem: { code: "candidate_too_large" } };
+
+plainTest.for([
+  ["live", { attempt: {} }],
+  ["live", { doubt: "foreign", running: true }],
+  ["live", { repositoryId: undefined, running: true }],
+  ["command", { repositoryId: undefined }],
+  ["foreign", { doubt: "foreign", attempt: stored }],
+  ["unmarked", { doubt: "unmarked", checking: false }],
+  ["unexamined", { attempt: ended }],
+  ["uncollected", { attempt: { ...ended, keptUntil: 1 }, rescue: failure }],
+  ["inspection", { attempt: { ...stored, keptUntil: 101 } }],
+  ["spent", { attempt: ended, rescue: { empty: false } }],
+  ["spent", { attempt: ended, probe: true }],
+  ["spent", { attempt: { ending: {} } }],
+  ["spent", { attempt: stored }],
+])("a workspace is %s, given %j", ([reason, facts]) => {
+  expect(reasonOf({ ...ours, ...facts }, 100)).toBe(reason);
+});
+
+plainTest("at the bound, only stored work makes room", () => {
+  const stranded = (count: number) => Array.from({ length: count }, () => ({ ...ours, rescue: failure }));
+  const others = [
+    { ...ours, name: "rescued", rescue: { empty: false } },
+    { ...ours, name: "inspected", attempt: { ...stored, keptUntil: 101 } },
+  ];
+  const spent = (count: number) => spentComputers([...others, ...stranded(count)], 100);
+  expect([8, 9, 12].map(spent)).toEqual([[], ["rescued"], ["inspected", "rescued"]]);
+});
+
+async function worker() {
+  const origin = await makeOrigin();
+  const folder = join(origin.folder, "data/computers");
+  function computersOf(worker: string) {
+    const computers = localComputers({
+      folder,
+      owner: { deployment: "1", worker },
+      gatewayPort: undefined,
+      programs: [],
+    });
+    onTestFinished(() => computers.close());
+    return computers;
+  }
+  const spec = (name: string) => ({
+    name,
+    checkout: origin.repository.checkout(origin.base, "work"),
+    allowedHosts: [],
+  });
+  return { origin, folder, computersOf, spec, computers: computersOf("us") };
+}
+
+test("with no receipts, a sweep stores what it can, and removes only what is ours and empty", async ({ connect }) => {
+  const { origin, folder, computers, computersOf, spec } = await worker();
+  const [clean, drafted, huge, theirs, unmarked, link] = [1, 2, 3, 4, 5, 6].map((n) => `7-${n}-a-1-codex`);
+  await computers.create(spec(clean));
+  await outputOf(await computers.create(spec(drafted)), "echo draft > draft");
+  await outputOf(await computers.create(spec(huge)), "truncate -s 300M huge");
+  await (await computersOf("them").create(spec(theirs))).halt();
+  await mkdir(join(folder, unmarked, "notes"), { recursive: true });
+  await symlink(join(folder, drafted), join(folder, link));
+  await utimes(join(origin.cacheFolder, "7.git"), 1, 1);
+
+  const [redis, log] = [connect(), pino({ level: "silent" })];
+  const artifacts = openArtifacts(join(origin.folder, "artifacts"));
+  const cache = new RepositoryCache(origin.cacheFolder, { most: 0 });
+  const parts = { computers, artifacts, cache, log, ledger: new Ledger(redis, new Queues(redis, log), log) };
+  await sweepComputers(parts);
+
+  const found = await Promise.all((await computers.survey()).map((one) => lookUpWorkspace(parts, one)));
+  expect(Object.fromEntries(found.map((one) => [one.name, reasonOf(one, Date.now())]))).toEqual({
+    [drafted]: "rescued",
+    [huge]: "uncollected",
+    [theirs]: "foreign",
+    [unmarked]: "unmarked",
+    [link]: "link",
+  });
+  expect(new TextDecoder().decode(await artifacts.load(drafted, "rescued.patch"))).toContain("b/draft");
+  expect(await readdir(join(folder, huge))).toContain("stranded");
+  expect(await cache.ids()).toEqual([7]);
+
+  expect(await computers.open(link)).toBeUndefined();
+  await found.find(({ name }) => name === link)?.remove();
+  expect(await outputOf(await computers.open(drafted), "cat draft")).toBe("draft");
+
+  for (const one of found) await one.remove();
+  await sweepComputers(parts);
+  expect([await readdir(folder), await cache.ids()]).toEqual([[], []]);
+});
+
+plainTest("a new computer moves a stranger aside, and waits for room among the stranded", async () => {
+  const { folder, computers, spec } = await worker();
+  await mkdir(join(folder, "check-7-1"), { recursive: true });
+  await writeFile(join(folder, "check-7-1/notes"), "mine");
+  for (let issue = 1; issue <= 10; issue++) {
+    await mkdir(join(folder, `7-${issue}-a-1-codex`));
+    await writeFile(join(folder, `7-${issue}-a-1-codex/stranded`), "");
+  }
+
+  await expect(computers.create(spec("7-11-a-1-codex"))).rejects.toMatchObject({ problem: { code: "too_many_kept" } });
+  await computers.create(spec("check-7-1"));
+  const aside = (await readdir(folder)).find((name) => name.startsWith("check-7-1.")) ?? "";
+  expect(await readFile(join(folder, aside, "notes"), "utf8")).toBe("mine");
+});
