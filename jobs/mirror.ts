@@ -9,11 +9,12 @@ import type { Handler } from "../src/ledger/workers.ts";
 import type { Services } from "../src/steps/services.ts";
 
 /** Makes GitHub match the view, one write at a time. While more is outdated, `apply` makes it due again. */
-export function mirrorJob({ ledger, github }: Services): Handler<"mirror"> {
+export function mirrorJob({ config, ledger, github }: Services): Handler<"mirror"> {
   async function write(target: Target, surface: Surface): Promise<Input> {
     const subject = { key: surface.key, fingerprint: fingerprint(surface) };
     try {
-      return { type: "write.done", ...subject, gist: surface.gist, ...(await show(github, target, surface)) };
+      const written = await show(github, target, surface, config.FACTORY_DASHBOARD_URL);
+      return { type: "write.done", ...subject, gist: surface.gist, ...written };
     } catch (error) {
       if (error instanceof Fault) return { type: "write.refuse", ...subject, problem: error.problem };
       throw error;

@@ -9,9 +9,9 @@ const task = {
 
 /** Stays up for people and programs to act on. */
 export async function serve(teardown: Teardown): Promise<void> {
-  const { github, pid } = await setStage(teardown);
+  const { github, dashboard, pid } = await setStage(teardown);
   const { api, git, repo, tokens } = github;
-  console.log(JSON.stringify({ api, git, repo, tokens, dashboard: null, pid }));
+  console.log(JSON.stringify({ api, git, repo, tokens, dashboard, pid }));
 }
 
 /** Plays one issue through to a pull request. False if it did not get there. */

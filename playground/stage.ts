@@ -1,11 +1,13 @@
 import type { Teardown } from "../cli/teardown.ts";
 import { labels } from "../src/core/labels.ts";
-import { type FactoryProcess, launch, showTrouble } from "./factory-process.ts";
+import { type FactoryProcess, type LogLine, launch, showTrouble } from "./factory-process.ts";
 import { improvise } from "./model/improvise.ts";
 import { buildScenery, type Scenery } from "./scenery.ts";
 
 export interface Stage extends Scenery {
   pid: number;
+  /** Null if it is turned off. */
+  dashboard: string | null;
 }
 
 /** The scenery with the real Factory in it, which is started again if it dies. */
@@ -15,10 +17,19 @@ export async function setStage(teardown: Teardown): Promise<Stage> {
   model.otherwise(improvise);
   const env = { ...ownSettings(), ...scenery.env, ...chooseModel() };
 
+  let dashboard: string | null = null;
+  function onLog(line: LogLine): void {
+    showTrouble(line);
+    if (line.msg !== "The dashboard is ready" || !line.url) return;
+    dashboard = line.url;
+    // The address that was printed must outlive this process.
+    env.FACTORY_DASHBOARD_PORT = new URL(line.url).port;
+  }
+
   let closing = false;
   let factory: Promise<FactoryProcess>;
   async function start(): Promise<FactoryProcess> {
-    const started = await launch({ command: "start", folder, env, onLog: showTrouble });
+    const started = await launch({ command: "start", folder, env, onLog });
     if (started.url) github.deliverTo(started.url);
     void started.exited.then(() => {
       if (closing) return;
@@ -35,7 +46,7 @@ export async function setStage(teardown: Teardown): Promise<Stage> {
 
   const { pid } = await factory;
   await untilDiscovered(scenery);
-  return { ...scenery, pid };
+  return { ...scenery, pid, dashboard };
 }
 
 /** Making its labels is the last thing that Factory does for a repository that it has found. */

@@ -28,6 +28,7 @@ export async function show<K extends SurfaceKind>(
   github: GitHub,
   target: Target,
   surface: Surface<K>,
+  dashboard?: string,
 ): Promise<Written> {
   const { place, bot, shown } = target;
   const site = {
@@ -36,6 +37,7 @@ export async function show<K extends SurfaceKind>(
     botLogin: bot.login,
     id: shown[surface.key]?.id,
     unsure: shown[surface.key]?.unsure ?? false,
+    page: dashboard && `${dashboard}/targets/${target.id}`,
   };
   try {
     return await writers[surface.kind as K](site, surface);

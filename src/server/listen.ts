@@ -10,6 +10,8 @@ interface Routes {
 
 export interface Listening {
   port: number;
+  /** Such as `http://127.0.0.1:3000`. */
+  origin: string;
   close(): Promise<void>;
 }
 
@@ -18,8 +20,10 @@ export async function listen(routes: Routes, host: string, port: number): Promis
   await once(server.listen(port, host), "listening").catch((cause: Error) => {
     throw new Fault("port_unavailable", cause.message, { cause });
   });
+  const bound = (server.address() as AddressInfo).port;
   return {
-    port: (server.address() as AddressInfo).port,
+    port: bound,
+    origin: `http://${host.includes(":") ? `[${host}]` : host}:${bound}`,
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -38,7 +38,7 @@ test("--serve takes plain REST, starts a killed Factory again, and cleans up on 
     git: text,
     repo: "acme/widgets",
     tokens: { maintainer: text, teammate: text, outsider: text },
-    dashboard: null,
+    dashboard: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
     pid: expect.any(Number),
   });
   const teammate = new Person("teammate", served.tokens.teammate, `${served.api}/repos/${served.repo}`);
@@ -54,6 +54,9 @@ test("--serve takes plain REST, starts a killed Factory again, and cleans up on 
   await playground.prints(/Factory died/);
   await teammate.delegates({ title: "After the kill" });
   await expect.poll(pulls, patiently).toMatchObject([{ draft: false }, { draft: false }]);
+  expect(await (await fetch(served.dashboard)).text()).toMatch(
+    /After the kill.*Before the kill|Before the kill.*After the kill/s,
+  );
 
   expect(await playground.stop()).toMatchObject({ exitCode: 0, stdout: line });
   expect(await processesIn(folder)).toEqual([]);

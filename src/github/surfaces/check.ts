@@ -1,11 +1,11 @@
 import type { Surface } from "../../core/surface.ts";
-import { render } from "../../text/render.ts";
-import type { Site, Written } from "./writer.ts";
+import { renderWithLink, type Site, type Written } from "./writer.ts";
 
 export async function writeCheck(site: Site, check: Surface<"check">): Promise<Written> {
   const { octokit, repository } = site;
   const { name, head, conclusion, title, key } = check;
-  const fields = { ...repository, name, conclusion, output: { title, summary: render(check.summary) } };
+  const output = { title, summary: renderWithLink(check.summary, site) };
+  const fields = { ...repository, name, conclusion, output, details_url: site.page };
 
   const id = site.id ?? (site.unsure ? await find(site, check) : undefined);
   const { data } = await (id

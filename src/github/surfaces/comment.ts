@@ -2,11 +2,14 @@ import type { Surface } from "../../core/surface.ts";
 import { render } from "../../text/render.ts";
 import { unless } from "../errors.ts";
 import { marked, markerOf } from "../markers.ts";
-import type { Site, Written } from "./writer.ts";
+import { renderWithLink, type Site, type Written } from "./writer.ts";
 
 export async function writeComment(site: Site, comment: Surface<"comment">): Promise<Written> {
   const { octokit, repository, unsure } = site;
-  const body = marked(comment.key, render(comment.body));
+  const body = marked(
+    comment.key,
+    comment.key === "status" ? renderWithLink(comment.body, site) : render(comment.body),
+  );
 
   const id = site.id ?? (unsure ? await keepOne(site, comment) : undefined);
   // If a person deleted it, it is made again.

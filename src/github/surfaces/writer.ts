@@ -1,5 +1,6 @@
 import type { PullRequest } from "../../core/snapshot.ts";
-import type { Surface, SurfaceKind } from "../../core/surface.ts";
+import type { Surface, SurfaceKind, Wording } from "../../core/surface.ts";
+import { render } from "../../text/render.ts";
 import type { Octokit } from "../probot.ts";
 
 export interface Site {
@@ -10,6 +11,8 @@ export interface Site {
   id: number | undefined;
   /** Whether an earlier write may have created it without our hearing so. */
   unsure: boolean;
+  /** The target's page on the dashboard, if that has an address. */
+  page?: string;
 }
 
 export interface Written {
@@ -19,3 +22,8 @@ export interface Written {
 
 /** Makes GitHub show a surface. Safe to repeat. */
 export type Writer<K extends SurfaceKind> = (site: Site, surface: Surface<K>) => Promise<Written>;
+
+export function renderWithLink(wording: Wording, { page }: Site): string {
+  const link = page ? [render({ template: "dashboard/link", values: { page } })] : [];
+  return [render(wording), ...link].join("\n\n");
+}

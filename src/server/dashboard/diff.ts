@@ -1,0 +1,62 @@
+import { cut } from "../../text/quote.ts";
+import { redactValues, type Secrets } from "../../text/secrets.ts";
+
+const most = { bytesRead: 300_000, files: 50, lines: 1500, characters: 100_000, lineLength: 500 };
+
+type Kind = "added" | "removed" | "hunk" | "same";
+const kinds: Record<string, Kind> = { "+": "added", "-": "removed", "@": "hunk" };
+
+interface FileDiff {
+  path: string;
+  binary: boolean;
+  /** Neighbouring lines of one kind. */
+  runs: { kind: Kind; text: string }[];
+}
+
+export interface Diff {
+  files: FileDiff[];
+  /** Whether there is more than this. */
+  partial: boolean;
+}
+
+/** The beginning of a git patch. A candidate is stored as it was made, so its secrets are hidden here. */
+export function readDiff(patch: Uint8Array, secrets: Secrets): Diff {
+  const parts = new TextDecoder()
+    .decode(patch.subarray(0, most.bytesRead))
+    .split(/(?:^|\n)diff --git /)
+    .slice(1);
+  const diff: Diff = { files: [], partial: patch.length > most.bytesRead };
+  const left = { lines: most.lines, characters: most.characters };
+
+  for (const part of parts) {
+    if (diff.files.length === most.files) return { ...diff, partial: true };
+    const path = secrets.redact(pathOf(part));
+    const file: FileDiff = { path, binary: part.includes("\nGIT binary patch\n"), runs: [] };
+    diff.files.push(file);
+    for (const line of linesOf(part, path, secrets)) {
+      const text = `${cut(line, most.lineLength)}\n`;
+      left.characters -= text.length;
+      if (--left.lines < 0 || left.characters < 0) return { ...diff, partial: true };
+      const kind = kinds[line.charAt(0)] ?? "same";
+      const last = file.runs.at(-1);
+      if (last?.kind === kind) last.text += text;
+      else file.runs.push({ kind, text });
+    }
+  }
+  return diff;
+}
+
+/** A part begins with `a/path b/path`. Git quotes both if the path has unusual characters. */
+function pathOf(part: string): string {
+  const [header = ""] = part.split("\n", 1);
+  return header.replace(/^.* "?b\//, "").replace(/"$/, "");
+}
+
+function linesOf(part: string, path: string, secrets: Secrets): string[] {
+  const start = part.indexOf("\n@@ ");
+  if (start < 0) return [];
+  const hunks = part.slice(start + 1).replace(/\n$/, "");
+  // A secret of several lines is known only without the signs.
+  const values = secrets.find(hunks.replaceAll(/^[-+ ]/gm, ""), path).map(({ value }) => value);
+  return redactValues(hunks, values).split(/\r?\n/);
+}
