@@ -27,7 +27,7 @@ USER 1000:1000
 VOLUME /data
 EXPOSE 3000
 HEALTHCHECK --interval=10s --timeout=3s --start-period=30s \
-    CMD curl --fail --silent --show-error --noproxy '*' "http://127.0.0.1:$PORT/healthz"
+    CMD curl --fail --silent --show-error --noproxy '*' "http://127.0.0.1:$PORT/readyz"
 
 # tini reaps the helpers that a killed git leaves behind.
 ENTRYPOINT ["tini", "--", "factory"]

@@ -63,10 +63,10 @@ services:
       FACTORY_GATEWAY_URL: http://${GATEWAY_IP:-172.17.255.254}:8787
       FACTORY_GATEWAY_HOST: 0.0.0.0
       FACTORY_GATEWAY_PORT: 8787
+      FACTORY_METRICS_PORT: 9464
     networks: [computers, redis]
-    # A worker has no /healthz. Any answer from its gateway shows that it is alive.
     healthcheck:
-      test: [CMD, curl, --silent, --show-error, --noproxy, "*", "http://127.0.0.1:8787/"]
+      test: [CMD, curl, --fail, --silent, --show-error, --noproxy, "*", "http://127.0.0.1:9464/readyz"]
     depends_on:
       setup: { condition: service_completed_successfully }
       redis: { condition: service_healthy }

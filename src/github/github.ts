@@ -7,6 +7,7 @@ import type { Budget } from "./budget.ts";
 import { statusOf } from "./errors.ts";
 import { Permissions } from "./permissions.ts";
 import type { Octokit } from "./probot.ts";
+import { noteQuota } from "./quota.ts";
 
 /** Tokens last an hour, so one that is handed out has at least half of that left. */
 const gitTokenReuseMs = 30 * 60_000;
@@ -90,7 +91,9 @@ export class GitHub {
       this.#redact((variables ?? request) as Record<string, unknown>);
       await this.budget.spendWrite(id);
     });
+    octokit.hook.after("request", ({ headers }) => noteQuota(id, headers));
     octokit.hook.error("request", async (error) => {
+      if ("response" in error) noteQuota(id, error.response?.headers);
       await this.budget.heedPause(id);
       throw error;
     });

@@ -8,6 +8,7 @@ import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
 import { summaryOf } from "../core/summary.ts";
 import type { Secrets } from "../text/secrets.ts";
+import { measureReceipts } from "./metrics.ts";
 import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
 
@@ -65,7 +66,11 @@ export class Ledger {
       )
         continue;
 
-      for (const { type, seq } of receipts) this.#log.info({ target: id, seq }, type);
+      for (const receipt of receipts) {
+        const attempt = "attempt" in receipt && { attempt: receipt.attempt };
+        this.#log.info({ target: id, ...attempt, seq: receipt.seq }, receipt.type);
+      }
+      measureReceipts(head.target, receipts, target);
       // An attempt that was due before has its job, or its place in the line for a computer. A tick makes sure,
       // and a stop calls it out of the line.
       const undisturbed = input.type !== "tick" && head.target?.run.status === target.run.status;

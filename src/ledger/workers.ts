@@ -4,7 +4,9 @@ import type { Logger } from "pino";
 import { type Job, type JobKind, queueOf } from "../core/job.ts";
 import { Later } from "../core/later.ts";
 import { Fault, type Problem } from "../core/problem.ts";
+import { asJob } from "./job-log.ts";
 import type { Ledger } from "./ledger.ts";
+import { countFailure, measureWait } from "./metrics.ts";
 import { queuePrefix } from "./queues.ts";
 
 export interface Handler<K extends JobKind> {
@@ -29,6 +31,12 @@ function backoffStrategy(retry: number): number {
 export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledger: Ledger, log: Logger): Working {
   let running = 0;
 
+  // BullMQ passes the signal only to a function that declares all three parameters.
+  function take(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
+    measureWait(handler.kind, queued);
+    return asJob(queued.data as Job, () => attend(queued, token, signal));
+  }
+
   async function attend(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
     try {
       // BullMQ counts for each queue apart.
@@ -47,7 +55,9 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
 
   async function fail(queued: Queued<Job<K>>, err: unknown): Promise<never> {
     const job: Job = queued.data as Job;
-    if (!(err instanceof Fault) && queued.attemptsMade + 1 < (queued.opts.attempts ?? 1)) {
+    const isFinal = err instanceof Fault || queued.attemptsMade + 1 >= (queued.opts.attempts ?? 1);
+    countFailure(job.kind, isFinal);
+    if (!isFinal) {
       log.warn({ err, job }, "A job failed and will be tried again");
       throw err;
     }
@@ -57,7 +67,7 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
   }
 
   function serve(route: string | undefined): Worker<Job<K>> {
-    const worker = new Worker<Job<K>>(queueOf({ kind: handler.kind, route }), attend, {
+    const worker = new Worker<Job<K>>(queueOf({ kind: handler.kind, route }), take, {
       connection: redis,
       prefix: queuePrefix,
       concurrency: handler.concurrency,
