@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
-import { refuse, run, say } from "../../playground/model/steps.ts";
+import { apiError, refuse, run, say } from "../../playground/model/steps.ts";
 import { pi } from "../../src/agents/pi/pi.ts";
 import { failureOf } from "../../src/agents/pi/problem.ts";
 import { piPrograms, piVersion } from "../../src/agents/pi/programs.ts";
@@ -49,6 +49,21 @@ test("Pi asks for the schema, retries, changes no file, and hears steers that ra
     expect(await conversation.next()).toMatchObject({ type: "answered" });
     expect(model.requests.at(-1)?.text.split(`/steer ${round}\r\n`)).toHaveLength(2);
   }
+});
+
+test("a history that is too long is summarised in prose, and the summary's tokens count", async ({ grants, model }) => {
+  const long = run("yes 'abcdefghij klmnopqrst uvwxyz' | head -1500");
+  const tooLong = refuse(400, apiError("Your input exceeds the context window", "context_length_exceeded"));
+  model.script(long, long, long, tooLong, say("Done"));
+  model.script(say("A summary"));
+  model.script(say("Done"));
+  const { attempt, start } = await setUp(grants, model, subject);
+  const { next, seen } = await start();
+
+  expect(await next()).toEqual({ type: "answered", text: "Done" });
+  expect(model.request(5).body.text).toBeUndefined();
+  expect(model.request(6).text).toContain("A summary");
+  expect(seen.findLast((event) => event.type === "used")?.usage).toEqual(await grants.used(attempt));
 });
 
 test.for([

@@ -1,7 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import type { Computer, Process } from "../../computers/computer.ts";
 import { Fault } from "../../core/problem.ts";
-import type { Agent, AgentEvent, Brief, Conversation, Message } from "../agent.ts";
+import type { Agent, AgentEvent, Brief, Conversation } from "../agent.ts";
 import { ghEnvironment } from "../gh.ts";
 import { command, piEnvironment } from "./config.ts";
 import { readLine } from "./protocol.ts";
@@ -20,18 +20,10 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
   const images = await Promise.all((brief.images ?? []).map((path) => readImage(computer, path)));
   await openTurn(server, prompt(brief.prompt, images.flat()), brief.signal);
   const session = new Session();
-
-  async function say(message: Message): Promise<void> {
-    if (!session.expect(message)) return;
-    try {
-      await server.send(prompt(message.text));
-    } catch (error) {
-      session.forget(message.id);
-      throw error;
-    }
-  }
-
-  return { say, events: events(server, session, brief.signal) };
+  return {
+    say: (message) => session.say(message, (text) => server.send(prompt(text))),
+    events: events(server, session, brief.signal),
+  };
 }
 
 /** It joins the running turn if there is one. Pi decides, so no race with the turn's end is left to us. */

@@ -4,7 +4,7 @@ import { parseJson } from "../codex/protocol.ts";
 import { advisedWait, endOfWait, longestPauseMs, rateLimitMs } from "../waits.ts";
 
 /** Pi reports a failure as text alone: the status and the body's error, or else the code that came in the stream. */
-const failedRequest = /^factory API error \((\d+)\): (.*)/s;
+const failedRequest = /factory API error \((\d+)\): (.*)/s;
 
 const Body = z.object({ message: z.string(), problem: Problem.optional() });
 

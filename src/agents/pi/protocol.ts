@@ -39,7 +39,11 @@ const Incoming = z.discriminatedUnion("type", [
     args: z.object({ command: z.string().optional(), path: z.string().optional() }),
   }),
   z.object({ type: z.literal("tool_execution_end"), toolCallId: z.string(), result: z.object({ content: Text }) }),
-  z.object({ type: z.literal("compaction_end"), result: z.object({ usage: Tokens }) }),
+  z.object({
+    type: z.literal("compaction_end"),
+    result: z.object({ usage: Tokens.optional() }).nullish(),
+    errorMessage: z.string().optional(),
+  }),
   // The real end of a turn: `agent_end` comes before each retry too.
   z.object({ type: z.literal("agent_settled") }),
   // Not Pi's own: the command that starts it prints this when there is no Pi to start.

@@ -1,32 +1,26 @@
 import type { Problem } from "../../core/problem.ts";
 import { addUsage, noUsage, type Usage } from "../../core/usage.ts";
 import type { AgentEvent, Message } from "../agent.ts";
+import { Inbox } from "../inbox.ts";
 import { failureOf } from "./problem.ts";
 import type { Incoming, Reply } from "./protocol.ts";
 
 /** Follows one Pi session, and tells what each of its lines means. */
 export class Session {
-  readonly #said = new Set<string>();
+  readonly #inbox = new Inbox();
   /** Texts by id, oldest first. Pi echoes a message's text, but not its id. */
-  readonly #unheard = new Map<string, string>();
+  readonly #texts = new Map<string, string>();
   readonly #commands = new Set<string>();
   #usage: Usage = noUsage;
   #lastMessage = "";
   /** Why the last request failed. Pi may yet retry it. */
   #problem: Problem | undefined;
 
-  /** Notes a message that is about to be sent. False if it was sent before: Pi would deliver it twice. */
-  expect({ id, text }: Message): boolean {
-    if (this.#said.has(id)) return false;
-    this.#said.add(id);
-    this.#unheard.set(id, text);
-    return true;
-  }
-
-  /** For a message that could not be sent, so that it may be said again. */
-  forget(id: string): void {
-    this.#said.delete(id);
-    this.#unheard.delete(id);
+  say(message: Message, send: (text: string) => Promise<void>): Promise<void> {
+    return this.#inbox.post(message, ({ id, text }) => {
+      this.#texts.set(id, text);
+      return send(text);
+    });
   }
 
   read(line: Incoming | undefined): AgentEvent[] {
@@ -42,7 +36,7 @@ export class Session {
       case "tool_execution_end":
         return this.#commands.delete(line.toolCallId) ? [output(line.result.content), this.#alive()] : [this.#alive()];
       case "compaction_end":
-        return [this.#used(line.result.usage)];
+        return [this.#compacted(line.result?.usage, line.errorMessage)];
       case "agent_settled":
         return this.#settled();
       default:
@@ -51,10 +45,17 @@ export class Session {
   }
 
   #heard(text: string): AgentEvent[] {
-    const [id] = [...this.#unheard].find(([, said]) => said === text) ?? [];
-    if (id === undefined) return [];
-    this.#unheard.delete(id);
-    return [{ type: "heard", id }];
+    for (const [id, said] of this.#texts) {
+      const heard = said === text ? this.#inbox.hear(id) : [];
+      if (heard.length > 0) return heard;
+    }
+    return [];
+  }
+
+  /** A limit can be met here too, and must park the task as it would anywhere else. */
+  #compacted(usage: Usage | undefined, error: string | undefined): AgentEvent {
+    const failure = error === undefined ? undefined : failureOf(error);
+    return failure?.isFinal ? { type: "failed", problem: failure.problem } : this.#used(usage ?? noUsage);
   }
 
   #replied({ content, usage, errorMessage }: Reply): AgentEvent[] {
@@ -69,7 +70,7 @@ export class Session {
   #settled(): AgentEvent[] {
     if (this.#problem) return [{ type: "failed", problem: this.#problem }];
     // A message that just missed this turn has opened the next one, and that one's answer counts.
-    return this.#unheard.size > 0 ? [] : [{ type: "answered", text: this.#lastMessage }];
+    return this.#inbox.isEmpty ? [{ type: "answered", text: this.#lastMessage }] : [];
   }
 
   #used(usage: Usage): AgentEvent {
