@@ -23,6 +23,7 @@ import { type Foundation, lay } from "./foundation.ts";
 import { gatewayOf } from "./gateway.ts";
 import { readName } from "./name.ts";
 import { openComputers } from "./open-computers.ts";
+import { printable } from "./table.ts";
 import type { Teardown } from "./teardown.ts";
 
 const exitCodes = { passed: 0, failed: 1, inherited: 1, unchecked: 2 };
@@ -92,7 +93,6 @@ function conclude(trial: Trial): number {
   return exitCodes[verdict];
 }
 
-/** Others wrote parts of the text, and a terminal obeys control characters. */
 function print(text: string): void {
-  console.log(text.replaceAll(/[^\P{Cc}\n\t]/gu, ""));
+  console.log(printable(text));
 }

@@ -17,7 +17,7 @@ const shutdownMs = 20_000;
 async function exit(code: number): Promise<never> {
   setTimeout(() => process.exit(1), shutdownMs).unref();
   await teardown.run();
-  process.exit(code);
+  process.exit(code || process.exitCode);
 }
 
 async function fail(error: unknown): Promise<never> {
@@ -193,5 +193,11 @@ for (const signal of ["SIGINT", "SIGTERM"] as const) {
   process.on(signal, () => exit(staysUp ? 0 : 128 + constants.signals[signal]));
 }
 process.on("uncaughtException", fail);
+// A reader that has had enough, such as `head`, is no failure. A full disk is one.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  console.error(`The output could not be written: ${error.message}`);
+  process.exitCode = 1;
+});
 
 await program.parseAsync().catch(fail);

@@ -7,6 +7,8 @@ import { cut } from "../src/text/quote.ts";
 import { consult } from "./deployment.ts";
 import type { Foundation } from "./foundation.ts";
 import { readName } from "./name.ts";
+import { print, printJson, terminal } from "./output.ts";
+import { table } from "./table.ts";
 import type { Teardown } from "./teardown.ts";
 
 export async function list(config: Config, typed: string, json: boolean, teardown: Teardown): Promise<void> {
@@ -14,9 +16,7 @@ export async function list(config: Config, typed: string, json: boolean, teardow
   const repositoryId = await idOf(foundation, typed);
   await settleLessons(foundation, repositoryId);
   const entries = await foundation.memory.entries(repositoryId);
-  const text = json ? JSON.stringify(entries, null, 2) : tableOf(entries);
-  // The process exits next, and a pipe takes only so much at once.
-  await new Promise((written) => process.stdout.write(`${text}\n`, written));
+  await (json ? printJson(terminal, entries) : print(terminal, tableOf(entries)));
 }
 
 /** Deletes one entry, or with none named all. Gives the exit code. */
@@ -55,11 +55,7 @@ function tableOf(entries: readonly Entry[]): string {
     scope,
     source ? source.target.replace(/^\d+-/, "#") : "Factory",
     new Date(at).toISOString().slice(0, 10),
-    // An agent wrote it, and a terminal obeys control characters.
-    cut(text.replaceAll(/[\s\p{Cc}]+/gu, " "), 100),
+    cut(text.replaceAll(/\s+/g, " "), 100),
   ]);
-  const widths = [12, 11, 7, 10, 0];
-  return [["ID", "SCOPE", "FROM", "DATE", "TEXT"], ...rows]
-    .map((row) => row.map((cell, n) => cell.padEnd(widths[n] ?? 0)).join("  "))
-    .join("\n");
+  return table([["ID", "SCOPE", "FROM", "DATE", "TEXT"], ...rows]);
 }

@@ -30,14 +30,23 @@ export function superviseJob(services: Services): Handler<"supervise"> {
     });
     await artifacts.save(id, "prompt.md", question.prompt);
 
+    const choice = chooseSupervisor(config, settings);
     const token = await grants.issue(
-      { ...chargedTo(supervision.inquiry, grantOf(config, target, id)), ...chooseSupervisor(config, settings) },
+      { ...chargedTo(supervision.inquiry, grantOf(config, target, id)), ...choice },
       leaseMs,
     );
     const text = await ask(question, { gateway, token, thread: id, signal }).finally(() => grants.revoke(id));
     const { inquiry, ask: count, basis } = supervision;
     const usage = await grants.used(id);
-    return { type: "supervisor.answer", inquiry, ask: count, basis, text: secrets.redact(text), usage };
+    return {
+      type: "supervisor.answer",
+      inquiry,
+      ask: count,
+      basis,
+      text: secrets.redact(text),
+      usage,
+      model: choice.model,
+    };
   }
 
   return {

@@ -19,7 +19,7 @@ export function lineOf(target: Target, task: Task): string {
   return `${task.followUp?.title ?? `task ${refTo(task.issue)}`}: ${stepOf(target, task)}`;
 }
 
-function stepOf(target: Target, task: Task): string {
+export function stepOf(target: Target, task: Task): string {
   const standing = standingOf(target, task);
   switch (standing.is) {
     case "held":

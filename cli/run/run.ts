@@ -5,6 +5,7 @@ import { Fault } from "../../src/core/problem.ts";
 import { type Found, findIssue, findRepository, listTargets } from "../../src/github/targets.ts";
 import { type Deployment, reach } from "../deployment.ts";
 import { nameOf, readName } from "../name.ts";
+import { printable } from "../table.ts";
 import type { Teardown } from "../teardown.ts";
 import { exitCodeOf, inWords, type Outcome, onIssue, outcomeOf } from "./outcome.ts";
 import { progressOf } from "./progress.ts";
@@ -78,7 +79,6 @@ async function follow({ ledger, signals }: Deployment, place: Place): Promise<Ou
   return onIssue(place, "failed", ["Redis has lost its receipts. Ask for the run again."]);
 }
 
-/** Others wrote parts of a line, and a terminal obeys control characters. */
 function print(line: string): void {
-  console.log(line.replaceAll(/\p{Cc}+/gu, " "));
+  console.log(printable(line.replaceAll(/[\n\t]+/g, " ")));
 }

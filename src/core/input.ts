@@ -22,12 +22,12 @@ interface Inputs {
   "steer.deliver": { attempt: string; steer: number };
   "attempt.admit": { attempt: string };
   "attempt.measure": { attempt: string; usage: Usage };
-  "attempt.start": { attempt: string; base: string; prompt: string };
+  "attempt.start": { attempt: string; base: string; prompt: string; model?: string };
   "attempt.end": { attempt: string; ending: Ending } & Remains;
   "connecting.start": { attempt: string; connections: string[] };
   "connecting.end": { attempt: string; problem?: Problem };
   /** `text` is the model's own, and not yet checked. The rest is from the `Supervision` that it answers. */
-  "supervisor.answer": { inquiry: string; ask: number; basis: string; text: string; usage: Usage };
+  "supervisor.answer": { inquiry: string; ask: number; basis: string; text: string; usage: Usage; model?: string };
   /** `head` is the target's version when its receipts were read. */
   "audit.finish": { head: number };
   "branch.read": { branch: Branch; since: number };

@@ -17,6 +17,9 @@ import type { Usage } from "./usage.ts";
 
 type AttemptEnd = Remains & { attempt: string };
 
+/** What one question to the supervisor cost. */
+type Call = { usage: Usage; model?: string };
+
 /** Everything that can be recorded about a target. */
 interface Facts {
   "target.located": { place: Place; bot: Person };
@@ -59,7 +62,7 @@ interface Facts {
   "routes.surveyed": { unserved: string[] };
   "attempt.delayed": { attempt: string };
   "attempt.admitted": { attempt: string };
-  "attempt.started": { attempt: string; base: string; prompt: string };
+  "attempt.started": { attempt: string; base: string; prompt: string; model?: string };
   "attempt.measured": { attempt: string; usage: Usage };
   "attempt.cancelled": { attempt: string };
   "attempt.finished": AttemptEnd & { result: DeliveryResult };
@@ -81,9 +84,9 @@ interface Facts {
   "inquiry.requested": { asking: Asking };
   "subject.read": { subject: Subject };
   "inquiry.opened": { commit: string };
-  "decision.made": { decision: Decision; usage: Usage };
-  "decision.refused": { flaw: string; usage: Usage };
-  "decision.outdated": { usage: Usage };
+  "decision.made": Call & { decision: Decision };
+  "decision.refused": Call & { flaw: string };
+  "decision.outdated": Call;
   "plan.adopted": { links: number[] };
   "plan.resumed": { inquiry: string };
   "plan.filed": Record<never, never>;

@@ -217,6 +217,8 @@ export interface Attempt {
   id: string;
   task: string;
   agent: string;
+  /** That of its latest conversation. */
+  model?: string;
   /** Which workers can run it. */
   route: string;
   queuedAt: number;

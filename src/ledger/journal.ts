@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
-import { seal, unseal } from "./chain.ts";
+import { type End, endOf, type Kinship, kinship, type Link, linksOf, seal, unseal } from "./chain.ts";
 
 /** A fact, and a change to the hash beside its stream. With no value, the field is deleted. */
 export interface Line<Fact> {
@@ -8,11 +8,12 @@ export interface Line<Fact> {
   beside?: { field: string; value?: string };
 }
 
-interface Head<State> {
+interface Head<State> extends End {
   state: State;
-  seq: number;
-  hash: string;
 }
+
+/** A link, and its change to the hash beside the stream. */
+export type SealedLine = Link & Pick<Line<unknown>, "beside">;
 
 // KEYS: stream, hash. ARGV: expected hash, then seq, body, hash, field and value for each link.
 const compareAndAppend = `
@@ -53,21 +54,46 @@ export class Journal<Fact extends { type: string }, State> {
       const lines = decide(head.state);
       if (lines.length === 0) return lines;
       let { seq, hash } = head;
-      const values = lines.flatMap(({ fact, beside }) => {
+      const sealed = lines.map(({ fact, beside }) => {
         const link = seal(hash, { ...fact, seq: ++seq, at: Date.now() });
         hash = link.hash;
-        return [seq, link.body, link.hash, beside?.field ?? "", beside?.value ?? ""];
+        return { ...link, beside };
       });
-      if (await this.#redis.eval(compareAndAppend, 2, key, besideKey(key), head.hash, ...values)) return lines;
+      if (await this.#extend(key, head, sealed)) return lines;
     }
+  }
+
+  /** The stream and the hash beside it, as they were at one moment, and not verified. */
+  async dump(key: string): Promise<{ links: Link[]; beside: Record<string, string> }> {
+    const replies = (await this.#redis.multi().xrange(key, "-", "+").hgetall(besideKey(key)).exec()) ?? [];
+    const [entries, beside] = replies.map(([error, reply]) => {
+      if (error) throw error;
+      return reply;
+    }) as [[string, string[]][], Record<string, string>];
+    return { links: linksOf(entries), beside };
+  }
+
+  /** Adds what the stream lacks of a whole, verified chain, if the two are one history. */
+  async restore(key: string, lines: SealedLine[]): Promise<Kinship> {
+    for (;;) {
+      const { links: kept } = await this.dump(key);
+      const kin = kinship(lines, kept);
+      if (kin !== "longer" || (await this.#extend(key, endOf(key, kept), lines.slice(kept.length)))) return kin;
+    }
+  }
+
+  async #extend(key: string, after: End, lines: SealedLine[]): Promise<boolean> {
+    const values = lines.flatMap(({ body, hash, beside }, n) => {
+      return [after.seq + n + 1, body, hash, beside?.field ?? "", beside?.value ?? ""];
+    });
+    return (await this.#redis.call("EVAL", [compareAndAppend, 2, key, besideKey(key), after.hash, ...values])) === 1;
   }
 
   /** Folds only what was appended since the last call. A chain begins with its key, so it verifies nowhere else. */
   async #head(key: string): Promise<Head<State>> {
     const cached = this.#heads.get(key);
     const from = cached ?? { state: this.#empty, seq: 0, hash: key };
-    const entries = await this.#redis.xrange(key, `${from.seq}-0`, "+");
-    const links = entries.map(([, [, body = "", , hash = ""]]) => ({ body, hash }));
+    const links = linksOf(await this.#redis.xrange(key, `${from.seq}-0`, "+"));
     if (cached && links.shift()?.hash !== cached.hash) {
       this.#heads.delete(key);
       return this.#head(key);

@@ -14,11 +14,19 @@ import {
 } from "../core/memory/entry.ts";
 import { Fault } from "../core/problem.ts";
 import { cut } from "../text/quote.ts";
-import { hashOf } from "./chain.ts";
+import { hashOf, type Kinship, type Link, verify } from "./chain.ts";
 import { Journal, type Line } from "./journal.ts";
+import { namesUnder } from "./scan.ts";
 
 export type Draft = Omit<Entry, "id" | "at">;
 
+/** One repository's memory as it is stored. `texts` is by each entry's id. */
+export interface MemoryDump {
+  links: Link[];
+  texts: Record<string, string>;
+}
+
+const prefix = "factory:memory:";
 const accessLogMs: number = 90 * 24 * 60 * 60 * 1000;
 
 /** What agents have learned, as receipts. Each repository has one stream, and each attempt one for its accesses. */
@@ -73,8 +81,7 @@ export class Memory {
     return held.flatMap(({ stub, digest }, n) => {
       const value = values[n];
       if (!value) return [];
-      if (hashOf(stub.id, value) !== digest)
-        throw new Fault("chain_broken", `The entry ${stub.id} of ${key} was changed.`);
+      confirmText(key, { stub, digest }, value);
       return { ...stub, text: JSON.parse(value).text };
     });
   }
@@ -96,6 +103,28 @@ export class Memory {
     return deleted.length;
   }
 
+  /** The ids of the repositories that have a stream. */
+  async repositories(): Promise<number[]> {
+    return (await namesUnder(this.#redis, prefix, "stream")).map(Number);
+  }
+
+  async dump(repositoryId: number): Promise<MemoryDump> {
+    const { links, beside } = await this.#entries.dump(keyOf(repositoryId));
+    const dump = { links, texts: Object.fromEntries(Object.entries(beside).sort(([a], [b]) => (a < b ? -1 : 1))) };
+    factsOf(repositoryId, dump);
+    return dump;
+  }
+
+  /** Adds only the receipts that are new here, so an entry that was deleted here stays deleted. */
+  restore(repositoryId: number, dump: MemoryDump): Promise<Kinship> {
+    const changes = factsOf(repositoryId, dump).map((fact) => {
+      if (fact.type === "memory.committed") return { field: fact.stub.id, value: dump.texts[fact.stub.id] };
+      return fact.type === "memory.deleted" ? { field: fact.id } : undefined;
+    });
+    const lines = dump.links.map((link, n) => ({ ...link, beside: changes[n] }));
+    return this.#entries.restore(keyOf(repositoryId), lines);
+  }
+
   /** False, with nothing logged, once the attempt has made all its calls. */
   async logAccess(attempt: string, action: string, entries: readonly { id: string }[]): Promise<boolean> {
     const key = `factory:memory-accesses:${attempt}`;
@@ -108,6 +137,22 @@ export class Memory {
   }
 }
 
+/** Verifies the chain, and each text by its digest. */
+function factsOf(repositoryId: number, { links, texts }: MemoryDump): MemoryFact[] {
+  const key = keyOf(repositoryId);
+  const { sound, bad } = verify<MemoryFact>(key, links);
+  if (bad) throw new Fault("chain_broken", `The first bad link is receipt ${bad} of ${key}.`);
+  for (const held of foldMemory(new Map(), sound).values()) {
+    const value = texts[held.stub.id];
+    if (value) confirmText(key, held, value);
+  }
+  return sound;
+}
+
+function confirmText(key: string, { stub: { id }, digest }: { stub: Stub; digest: string }, value: string): void {
+  if (hashOf(id, value) !== digest) throw new Fault("chain_broken", `The entry ${id} of ${key} was changed.`);
+}
+
 function trimming(index: Index, facts: MemoryFact[]): Line<MemoryFact>[] {
   return overflowOf(foldMemory(index, facts)).map(({ id }) => deletion(id, "cap"));
 }
@@ -117,5 +162,5 @@ function deletion(id: string, by: "admin" | "cap"): Line<MemoryFact> {
 }
 
 function keyOf(repositoryId: number): string {
-  return `factory:memory:${repositoryId}`;
+  return `${prefix}${repositoryId}`;
 }

@@ -5,7 +5,8 @@ import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
 import type { Summary } from "../core/summary.ts";
 import { boardKey } from "./board.ts";
-import { type Link, seal, unseal } from "./chain.ts";
+import { type End, type Link, linksOf, seal, unseal } from "./chain.ts";
+import { namesUnder } from "./scan.ts";
 import { changesChannel } from "./signals.ts";
 
 /** A target's state, and the hash of the receipt that it was folded up to. */
@@ -41,6 +42,10 @@ export class Streams {
     return (await this.#redis.exists(keyOf(id))) === 1;
   }
 
+  ids(): Promise<string[]> {
+    return namesUnder(this.#redis, keyOf(""), "stream");
+  }
+
   /** The targets for which a job is due. */
   busy(): Promise<string[]> {
     return this.#redis.smembers(busyKey);
@@ -50,34 +55,40 @@ export class Streams {
   async head(id: string): Promise<Head> {
     const cached = this.#heads.get(id);
     if (cached?.target) {
-      const [same, ...newer] = await this.#links(id, cached.target.version);
+      const [same, ...newer] = await this.links(id, cached.target.version);
       if (same?.hash === cached.hash) return this.#fold(id, cached, newer);
     }
     // A chain begins with its target's id, so that no receipt verifies in another target's stream.
-    return this.#fold(id, { target: undefined, hash: id }, await this.#links(id, 1));
+    return this.#fold(id, { target: undefined, hash: id }, await this.links(id));
   }
 
   /** All of them, oldest first, each verified afresh. */
   async receipts(id: string): Promise<Receipt[]> {
-    const links = await this.#links(id, 1);
+    const links = await this.links(id);
     return links.map((link, at) => unseal(links[at - 1]?.hash ?? id, link, `receipt ${at + 1} of target ${id}`));
   }
 
   /** False if the stream has moved past `head`, in which case nothing was written. */
-  async append(id: string, head: Head, receipts: Receipt[], busy: boolean, summary: Summary): Promise<boolean> {
+  append(id: string, head: Head, receipts: Receipt[], busy: boolean, summary: Summary): Promise<boolean> {
     let hash = head.hash;
-    const fields = receipts.flatMap((receipt) => {
+    const links = receipts.map((receipt) => {
       const link = seal(hash, receipt);
       hash = link.hash;
-      return [receipt.seq, link.body, link.hash];
+      return link;
     });
-    const values = [id, head.hash, `${busy}`, changesChannel, JSON.stringify(summary), ...fields];
-    return (await this.#redis.eval(compareAndAppend, 3, keyOf(id), busyKey, boardKey, ...values)) === 1;
+    return this.extend(id, { seq: head.target?.version ?? 0, hash: head.hash }, links, busy, summary);
   }
 
-  async #links(id: string, from: number): Promise<Link[]> {
-    const entries = await this.#redis.xrange(keyOf(id), `${from}-0`, "+");
-    return entries.map(([, [, body = "", , hash = ""]]) => ({ body, hash }));
+  /** As `append`, for links that are sealed already. */
+  async extend(id: string, after: End, links: Link[], busy: boolean, summary: Summary): Promise<boolean> {
+    const fields = links.flatMap(({ body, hash }, n) => [`${after.seq + n + 1}`, body, hash]);
+    const values = [id, after.hash, `${busy}`, changesChannel, JSON.stringify(summary), ...fields];
+    return (await this.#redis.call("EVAL", [compareAndAppend, 3, keyOf(id), busyKey, boardKey, ...values])) === 1;
+  }
+
+  /** As they are stored, and not verified. */
+  async links(id: string, from = 1): Promise<Link[]> {
+    return linksOf(await this.#redis.xrange(keyOf(id), `${from}-0`, "+"));
   }
 
   #fold(id: string, from: Head, links: Link[]): Head {

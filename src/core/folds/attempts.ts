@@ -42,10 +42,10 @@ export const attemptFolds = {
   "attempt.admitted": (target, { attempt, at }) => change(target, attempt, { admittedAt: at, measuredAt: at }),
 
   // Its prompt is made from the state at this receipt, so it holds every steer so far.
-  "attempt.started": (target, { attempt: id, base }) => {
+  "attempt.started": (target, { attempt: id, base, model }) => {
     const attempt = attemptOf(target, id);
     const heard = steersFor(target, attempt).map((steer) => steer.id);
-    return change(target, id, { base, heard, starts: attempt.starts + 1 });
+    return change(target, id, { base, model, heard, starts: attempt.starts + 1 });
   },
 
   "attempt.measured": (target, { attempt, usage, at }) => change(target, attempt, { usage, measuredAt: at }),

@@ -8,7 +8,7 @@ import { addProbe, endInquiry, probeId, synthesize } from "./probes.ts";
 import type { Rules, Ruling } from "./rule.ts";
 
 export const supervisorRules = {
-  "supervisor.answer"(target, { inquiry: id, ask, basis, text, usage }): Ruling {
+  "supervisor.answer"(target, { inquiry: id, ask, basis, text, usage, model }): Ruling {
     const inquiry = openInquiry(target);
     const now = supervisionOf(target);
     if (!inquiry || now?.inquiry !== id || now.ask !== ask) return "superseded";
@@ -16,13 +16,13 @@ export const supervisorRules = {
     // The receipts have moved on in a way that it would have been told of, so it is asked afresh.
     if (now.basis !== basis) {
       const spent = ask >= limits.asksPerInquiry;
-      return [{ type: "decision.outdated", usage }, ...(spent ? endInquiry({ code: "inquiry_unsettled" }) : [])];
+      return [{ type: "decision.outdated", usage, model }, ...(spent ? endInquiry({ code: "inquiry_unsettled" }) : [])];
     }
     const decision = readDecision(text, inquiry.kind);
     if (typeof decision !== "string")
-      return [{ type: "decision.made", decision, usage }, ...act(target, inquiry, decision)];
+      return [{ type: "decision.made", decision, usage, model }, ...act(target, inquiry, decision)];
     const again = inquiry.flaw ? endInquiry({ code: "decision_invalid", detail: decision }) : [];
-    return [{ type: "decision.refused", flaw: decision, usage }, ...again];
+    return [{ type: "decision.refused", flaw: decision, usage, model }, ...again];
   },
 } satisfies Partial<Rules>;
 
