@@ -6,6 +6,7 @@ import { hintRepository } from "../src/steps/hint.ts";
 import { consult } from "./deployment.ts";
 import { readIdentity } from "./identity.ts";
 import { readName } from "./name.ts";
+import { timeOf } from "./output.ts";
 import { table } from "./table.ts";
 import type { Teardown } from "./teardown.ts";
 
@@ -25,7 +26,7 @@ export async function workers(config: Config, teardown: Teardown): Promise<Answe
     labels.join(", ") || "-",
     `${repositories.length}`,
     version,
-    `${new Date(seenAt).toISOString().slice(0, 19)}Z`,
+    timeOf(seenAt),
     id,
   ]);
   const heading = ["NAME", "STATE", "BUSY", "AGENTS", "LABELS", "CACHED", "VERSION", "SEEN", "ID"];

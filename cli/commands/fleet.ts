@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Context } from "../context.ts";
+import { print, printJson, terminal } from "../output.ts";
 
 type Actions = typeof import("../fleet.ts");
 
@@ -9,12 +10,6 @@ interface Format {
 
 export function addFleetCommands(program: Command, context: Context): void {
   const { configure, teardown, exit } = context;
-
-  async function print(text: string): Promise<never> {
-    // The process exits next, and a pipe takes only so much at once.
-    await new Promise((written) => process.stdout.write(`${text}\n`, written));
-    return exit(0);
-  }
 
   function define(parent: Command, name: string, description: string, examples: string[]): Command {
     return parent
@@ -27,7 +22,8 @@ export function addFleetCommands(program: Command, context: Context): void {
   async function answer(action: keyof Actions, { json }: Format, name = ""): Promise<never> {
     const actions: Actions = await import("../fleet.ts");
     const { value, text } = await actions[action](await configure(), teardown, name);
-    return print(json ? JSON.stringify(value, null, 2) : text);
+    await (json ? printJson(terminal, value) : print(terminal, text));
+    return exit(0);
   }
 
   define(program, "workers", "list the workers, with their agents and their load", [

@@ -8,6 +8,7 @@ import { asJob } from "./job-log.ts";
 import type { Ledger } from "./ledger.ts";
 import { countFailure, measureWait } from "./metrics.ts";
 import { queuePrefix } from "./queues.ts";
+import { Room } from "./room.ts";
 
 export interface Handler<K extends JobKind> {
   kind: K;
@@ -29,7 +30,7 @@ function backoffStrategy(retry: number): number {
 }
 
 export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledger: Ledger, log: Logger): Working {
-  let running = 0;
+  const room = new Room(handler.concurrency);
 
   // BullMQ passes the signal only to a function that declares all three parameters.
   function take(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
@@ -38,9 +39,9 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
   }
 
   async function attend(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
+    const entered = room.enter();
     try {
-      // BullMQ counts for each queue apart.
-      if (++running > handler.concurrency) throw new Later("This worker is full", 1000);
+      if (!entered) throw new Later("This worker is full", 0);
       await handler.run(queued.data, signal ?? new AbortController().signal);
     } catch (error) {
       if (error instanceof Later || signal?.aborted) {
@@ -49,7 +50,7 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       }
       await fail(queued, error);
     } finally {
-      running--;
+      if (entered) room.leave();
     }
   }
 
@@ -84,6 +85,7 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
   }
 
   const workers = (handler.routes ?? [undefined]).map(serve);
+  room.share(workers);
   return {
     async close(): Promise<void> {
       const closed = workers.map((worker) => worker.close(redis.status !== "ready"));

@@ -20,7 +20,9 @@ const straysName = "submodules.patch";
 /** Moves the work tree into the artifact store, however the attempt ended. After a failure the computer stays too. */
 export async function keepWork(services: Services, target: Target, attempt: string, ended: Ending): Promise<Outcome> {
   const base = target.attempts[attempt]?.base;
-  const computer = base ? await services.computers.open(attempt) : undefined;
+  // If it ended while this worker was taking it over, the computer here may not have the work yet.
+  const { worker = services.worker } = (await services.fleet.holderOf(attempt)) ?? {};
+  const computer = base && worker === services.worker ? await services.computers.open(attempt) : undefined;
   if (!base || !computer) {
     const ending = unlessLost(ended, new Fault("work_lost", "The attempt's computer is gone."));
     const begun = base ? await handedOver(services.artifacts, attempt) : undefined;

@@ -19,6 +19,7 @@ test("three workers that share only Redis and a bucket finish 30 targets", async
   const [bucket, redis] = await Promise.all([startS3(folder), startTlsRedis(folder, ["server", ...names])]);
   const settingsOf = (name: string) => ({
     ...bucket,
+    ...scenery.claudeEnv,
     REDIS_URL: redis.urlOf(name),
     FACTORY_DATA: join(folder, name),
     FACTORY_WORKER_NAME: name,

@@ -11,6 +11,8 @@ import { readConfig } from "../../src/config/config.ts";
 import { expireArtifacts } from "../../src/steps/expire-artifacts.ts";
 import { test } from "../support/world.ts";
 
+const gpu = { FACTORY_WORKER_LABELS: "gpu" };
+
 test("promise 7: work outlasts a hand-over, a disabled repository and retention, until it lands", async ({ world }) => {
   const { github, model, maintainer, data, folder } = world;
   const teardown = new Teardown();
@@ -22,8 +24,14 @@ test("promise 7: work outlasts a hand-over, a disabled repository and retention,
 
   await expect(claimIdentity(data, teardown)).rejects.toThrow("Another worker is running");
   const { text: id } = await identity(config);
-  model.script(write("first.txt", "1\n"), run("sleep 7001"));
+  await github.commit({ ".github/factory.yml": "workerLabels: [gpu]\n" });
   const issue = await maintainer.delegates({ title: "Count" });
+  await world.until(() => github.status(issue));
+  await foundation.queues.add({ kind: "discovery" });
+  await world.until(() => github.comments(issue).join().includes("No worker is running"));
+
+  model.script(write("first.txt", "1\n"), run("sleep 7001"));
+  await world.restart(gpu);
   await world.runs("sleep 7001");
   expect((await workers(config, teardown)).value).toMatchObject([{ id, state: "working", busy: 1, capacity: 10 }]);
 
@@ -33,14 +41,14 @@ test("promise 7: work outlasts a hand-over, a disabled repository and retention,
   await world.stop();
   await symlink(join(data, "artifacts"), join(other, "artifacts"));
   model.script(run("cp first.txt second.txt"), run("sleep 7002"));
-  await world.restart({ FACTORY_DATA: other, FACTORY_WORKER_NAME: "~second" });
+  await world.restart({ ...gpu, FACTORY_DATA: other });
   await world.runs("sleep 7002");
   await world.stop();
   expect((await workers(config, teardown)).text).toMatch(/offline +0\/10[\s\S]*offline +0\/10/);
 
   // Back at the first, whose own computer lacks the second file.
   model.script(run("cp second.txt third.txt"), run("sleep 7003"));
-  await world.restart();
+  await world.restart(gpu);
   await world.runs("sleep 7003");
   expect((await identity(config)).text).toBe(id);
 
