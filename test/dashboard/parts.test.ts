@@ -128,4 +128,6 @@ test("a diff hides secrets and binary files, and is bounded", () => {
   expect(JSON.stringify(files)).not.toContain(`${key}`.split("\n")[2]);
   expect(JSON.stringify(files).length).toBeLessThan(20_000);
   expect(partial).toBe(true);
+  const oddNames = `${added("x b/y", "")}diff --git "a/caf\\303\\251" "b/caf\\303\\251"\n`;
+  expect(readDiff(Buffer.from(oddNames), secrets).files.map(({ path }) => path)).toEqual(["x b/y", "café"]);
 });

@@ -21,6 +21,7 @@ interface Traces {
 /** A target's attempts, newest first. */
 export class AttemptRows {
   readonly #sources: Sources;
+  readonly #heard = new LRUCache<string, { cursor: string | undefined; output: string }>({ max: 100 });
   /** What an ended attempt left does not change, but retention may remove it. */
   readonly #stored = new LRUCache<string, Traces, Attempt>({
     max: 100,
@@ -52,8 +53,11 @@ export class AttemptRows {
 
   async #traces(attempt: Attempt): Promise<Traces | undefined> {
     if (attempt.ending) return this.#stored.fetch(attempt.id, { context: attempt });
-    const entries = await this.#sources.live.since(attempt.id);
-    return { output: endOf(entries.map(({ text }) => text).join("")) };
+    const known = this.#heard.get(attempt.id);
+    const entries = await this.#sources.live.since(attempt.id, known?.cursor);
+    const output = endOf((known?.output ?? "") + entries.map(({ text }) => text).join(""));
+    this.#heard.set(attempt.id, { cursor: entries.at(-1)?.cursor ?? known?.cursor, output });
+    return { output };
   }
 
   async #load({ id, change }: Attempt): Promise<Traces> {

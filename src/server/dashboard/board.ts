@@ -10,7 +10,7 @@ const stages: Stage[] = ["working", "held", "waiting", "ready", "merged", "stopp
 export function boardPage(all: Summary[], query: Record<string, string>): Page {
   const q = query.q?.trim() ?? "";
   const stage = stages.find((one) => one === query.stage?.toLowerCase()) ?? "";
-  const found = matching(all, q);
+  const found = matching(all, q).map(asShown);
   const rows = stage ? found.filter((row) => row.stage === stage) : found;
   const pages = Math.max(1, Math.ceil(rows.length / rowsOnPage));
   const page = Math.min(pages, Math.max(1, Math.floor(Number(query.page)) || 1));
@@ -37,6 +37,11 @@ export function boardPage(all: Summary[], query: Record<string, string>): Page {
     older: page < pages && link({ page: `${page + 1}` }),
   };
   return { template: "board", values };
+}
+
+/** A plan or an investigation is work too, though it needs no run. */
+export function asShown(summary: Summary): Summary {
+  return summary.inquiry && summary.stage === "new" ? { ...summary, stage: "working" } : summary;
 }
 
 function matching(all: Summary[], q: string): Summary[] {

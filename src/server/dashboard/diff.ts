@@ -49,7 +49,11 @@ export function readDiff(patch: Uint8Array, secrets: Secrets): Diff {
 /** A part begins with `a/path b/path`. Git quotes both if the path has unusual characters. */
 function pathOf(part: string): string {
   const [header = ""] = part.split("\n", 1);
-  return header.replace(/^.* "?b\//, "").replace(/"$/, "");
+  const path = /^"?a\/(.*?)"? "?b\/\1"?$/.exec(header)?.[1] ?? header;
+  return path.replaceAll(/(\\[0-7]{3})+/g, (escapes) => {
+    const digits = escapes.split("\\").slice(1);
+    return Buffer.from(digits.map((octal) => Number.parseInt(octal, 8))).toString();
+  });
 }
 
 function linesOf(part: string, path: string, secrets: Secrets): string[] {

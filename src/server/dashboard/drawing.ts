@@ -1,4 +1,4 @@
-const box = { width: 184, height: 58 };
+const box = { width: 192, height: 58 };
 const gap = { across: 44, down: 16 };
 const margin = 2;
 

@@ -23,9 +23,9 @@ liquid.registerFilter("ago", (at: number) =>
 liquid.registerFilter("utc", (at: number) => `${new Date(at).toISOString().slice(0, 19).replace("T", " ")} UTC`);
 
 /** Every value is escaped. Links are relative, so a proxy may serve the pages under a path. */
-export function htmlOf({ template, values }: Page, path: string): Promise<string> {
+export function htmlOf({ template, values }: Page, path: string): string {
   const root = "../".repeat(path.split("/").length - 2) || "./";
-  return liquid.renderFile(template, values, { globals: { root, template } });
+  return liquid.renderFileSync(template, values, { globals: { root, template } });
 }
 
 function duration(ms: number): string {

@@ -42,7 +42,7 @@ export function dashboardRoutes(config: Config, sources: Sources): Hono {
   async function show(c: Context, read: () => Promise<Page | undefined>): Promise<Response> {
     const look = async (): Promise<Page & { html: string }> => {
       const page = (await read().catch(failed)) ?? missing;
-      return { ...page, html: await htmlOf(page, c.req.path) };
+      return { ...page, html: htmlOf(page, c.req.path) };
     };
     if (c.req.method === "GET" && c.req.header("accept") === "text/event-stream") {
       c.header("x-accel-buffering", "no");

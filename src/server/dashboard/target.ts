@@ -8,6 +8,7 @@ import { summaryOf } from "../../core/summary.ts";
 import { explained } from "../../core/views/problems.ts";
 import { liveSubject } from "../../ledger/live.ts";
 import { AttemptRows } from "./attempts.ts";
+import { asShown } from "./board.ts";
 import { draw } from "./drawing.ts";
 import type { Page, Sources } from "./sources.ts";
 import { isDrawable, nameOf, taskRows } from "./tasks.ts";
@@ -33,7 +34,7 @@ export class TargetPages {
     const tasks = taskRows(target);
     const proofs = Object.values(target.proofs).toReversed().slice(0, most.proofs);
     const values = {
-      target: summaryOf(target, 0),
+      target: asShown(summaryOf(target, 0)),
       problems: problemsOf(target),
       tasks,
       drawing: isDrawable(target, tasks) ? draw(tasks) : null,
