@@ -19,6 +19,7 @@ export function gatewayOf(foundation: Foundation): Hono {
   return createGateway({
     grants,
     provider,
+    anthropic: { baseUrl: config.ANTHROPIC_BASE_URL, key: config.ANTHROPIC_API_KEY, header: "x-api-key" },
     log,
     routes,
     github: readOnlyGitHub({ grants, ledger, github, allowance, log }),

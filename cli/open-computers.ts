@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Hono } from "hono";
-import { codexPrograms } from "../src/agents/codex/programs.ts";
 import type { Computers } from "../src/computers/computer.ts";
 import { localComputers } from "../src/computers/local/local-computers.ts";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { listen } from "../src/server/listen.ts";
+import { agentPrograms } from "./agents.ts";
 import type { Teardown } from "./teardown.ts";
 
 /** For what comes before and after an attempt's own time: checking out, and collecting. */
@@ -48,7 +48,7 @@ export async function openComputers(
 async function openLocal(config: Config, gateway: Hono | undefined, teardown: Teardown): Promise<Computers> {
   const listening = gateway && teardown.closing(await listen(gateway, "127.0.0.1", 0));
   const folder = join(config.FACTORY_DATA, "computers");
-  return localComputers({ folder, gatewayPort: listening?.port, programs: codexPrograms() });
+  return localComputers({ folder, gatewayPort: listening?.port, programs: agentPrograms(config) });
 }
 
 function deploymentOf({ APP_ID, FACTORY_DATA }: Config): string {

@@ -11,11 +11,18 @@ const commonRedis = /^redis:\/\/(localhost|127\.0\.0\.1|redis)(:6379)?(\/\d*)?$/
 
 /** Knows the deployment's own secrets, besides those that are told by their shape. */
 export function openSecrets(config: Config, app?: App): Promise<Secrets> {
-  const { OPENAI_API_KEY, OPEN_SANDBOX_API_KEY, WEBHOOK_SECRET, REDIS_URL = "" } = config;
+  const { OPENAI_API_KEY, ANTHROPIC_API_KEY, OPEN_SANDBOX_API_KEY, WEBHOOK_SECRET, REDIS_URL = "" } = config;
   const password = /^rediss?:\/\/[^:/]*:(.+)@/.exec(REDIS_URL)?.[1] ?? "";
   const redis = commonRedis.test(REDIS_URL) ? [] : [REDIS_URL, password, percentDecode(password)];
   const connections = declaredConnections(config).flatMap(secretsOf);
-  const own = [OPENAI_API_KEY, OPEN_SANDBOX_API_KEY, app?.webhookSecret ?? WEBHOOK_SECRET, ...redis, ...connections];
+  const own = [
+    OPENAI_API_KEY,
+    ANTHROPIC_API_KEY,
+    OPEN_SANDBOX_API_KEY,
+    app?.webhookSecret ?? WEBHOOK_SECRET,
+    ...redis,
+    ...connections,
+  ];
   return Secrets.open([...own.filter((value) => value !== undefined), ...(app ? linesOfKey(app) : [])]);
 }
 

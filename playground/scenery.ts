@@ -19,6 +19,8 @@ export interface Scenery {
   outsider: Person;
   /** What points a Factory at all this. */
   env: Record<string, string>;
+  /** What gives it Claude Code too, if that is installed. */
+  claudeEnv: Record<string, string>;
   /** Resolves once the condition holds. It is tried after each request to GitHub. */
   until(condition: () => unknown): Promise<void>;
 }
@@ -51,6 +53,7 @@ export async function buildScenery(teardown: Teardown, limits?: Partial<Limits>)
       OPENAI_API_KEY: model.key,
       FACTORY_DATA: join(folder, "data"),
     },
+    claudeEnv: { ANTHROPIC_BASE_URL: model.origin, ANTHROPIC_API_KEY: model.key },
     async until(condition: () => unknown): Promise<void> {
       while (!condition()) await once(github.events, "request");
     },

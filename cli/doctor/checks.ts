@@ -23,6 +23,10 @@ export class Checks {
     }
   }
 
+  pass(text: string): void {
+    print("ok", text.trim());
+  }
+
   note(text: string): void {
     print("note", text);
   }

@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import type { Computer, Computers } from "../../src/computers/computer.ts";
 import { readApp } from "../../src/config/app.ts";
+import { imageOf } from "../../src/config/image.ts";
 import { Fault } from "../../src/core/problem.ts";
+import { apiOf } from "../../src/core/provider.ts";
+import { findAgents } from "../agents.ts";
 import { type Foundation, lay } from "../foundation.ts";
 import { gatewayOf } from "../gateway.ts";
 import { openComputers } from "../open-computers.ts";
@@ -17,16 +20,30 @@ const works = "Computer runs a command";
 const calls = "Model calls a tool";
 
 export async function examineComputer(examination: Examination, redisUrl: string | undefined): Promise<void> {
-  const { checks, config } = examination;
+  const { checks, config, log } = examination;
   const opened = await checks.run("Computers are isolated", () => open(examination, redisUrl), createSeconds);
   if (!opened) checks.skip(works, "isolated computers");
-  const computer = opened && (await checks.run(works, () => tryOut(opened.computers, examination), createSeconds));
-  if (!computer) return checks.skip(calls, "a computer");
+  if (!opened) return checks.skip(calls, "a computer");
 
-  const grants = opened.foundation?.grants;
-  if (grants) await checks.run(calls, () => proveToolCall(computer, grants, config), toolCallSeconds);
-  else checks.skip(calls, "the gateway, which needs Redis and an App");
-  await checks.run("Computer is released", () => computer.release());
+  const { computers, foundation } = opened;
+  const found =
+    (await checks.run("An agent is installed", () => findAgents(config, computers, log), createSeconds)) ?? [];
+  for (const { agent, version } of found) checks.pass(`Agent ${agent.name} ${version}`);
+
+  // One agent for each provider proves its key and its model.
+  const agents = found.map(({ agent }) => agent);
+  for (const agent of agents.filter((one) => one === agents.find(({ name }) => apiOf(name) === apiOf(one.name)))) {
+    const suffix = agent.name === "codex" ? "" : ` for ${agent.name}`;
+    const computer = await checks.run(works + suffix, () => tryOut(computers, agent.name, examination), createSeconds);
+    if (!computer) {
+      checks.skip(calls + suffix, "a computer");
+      continue;
+    }
+    const grants = foundation?.grants;
+    if (grants) await checks.run(calls + suffix, () => proveToolCall(agent, computer, grants, config), toolCallSeconds);
+    else checks.skip(calls + suffix, "the gateway, which needs Redis and an App");
+    await checks.run(`Computer is released${suffix}`, () => computer.release());
+  }
 }
 
 async function open(
@@ -51,10 +68,14 @@ async function open(
   return { computers, foundation };
 }
 
-async function tryOut(computers: Computers, { config, scratch, teardown }: Examination): Promise<Computer> {
+async function tryOut(
+  computers: Computers,
+  agent: string,
+  { config, scratch, teardown }: Examination,
+): Promise<Computer> {
   const name = `doctor-${randomBytes(4).toString("hex")}`;
-  const checkout = await tinyCheckout(join(scratch, "repository"), config.gitEnvironment, name);
-  const creating = computers.create({ name, checkout, allowedHosts: [] });
+  const checkout = await tinyCheckout(join(scratch, name), config.gitEnvironment, name);
+  const creating = computers.create({ name, image: imageOf(config, agent), checkout, allowedHosts: [] });
   // Also after Ctrl-C, while it is still being made.
   teardown.add(() => creating.then((computer) => computer.release()).catch(() => {}));
 

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { codex } from "../../src/agents/codex/codex.ts";
+import type { Agent } from "../../src/agents/agent.ts";
 import { type Computer, places } from "../../src/computers/computer.ts";
 import { type Config, lacksModelKey } from "../../src/config/config.ts";
+import { usualModel } from "../../src/config/model.ts";
 import { Fault } from "../../src/core/problem.ts";
+import { apiOf } from "../../src/core/provider.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
 
 export const toolCallSeconds = 180;
@@ -18,17 +20,17 @@ const resultSchema = {
 };
 
 /** The word is in no request until the model has called a tool and the tool's output has gone back to it. */
-export async function proveToolCall(computer: Computer, grants: Grants, config: Config): Promise<void> {
-  if (lacksModelKey(config)) throw new Fault("model_key_missing");
-  const { FACTORY_MODEL: model, FACTORY_EFFORT: effort } = config;
+export async function proveToolCall(agent: Agent, computer: Computer, grants: Grants, config: Config): Promise<void> {
+  if (lacksModelKey(config, agent.name)) throw new Fault("model_key_missing");
+  const [model, effort, api] = [usualModel(config, agent.name), config.FACTORY_EFFORT, apiOf(agent.name)];
   const word = randomBytes(6).toString("hex");
   await computer.write({ [wordPath]: `${word}\n` });
 
   const attempt = computer.name;
-  const token = await grants.issue({ target: attempt, attempt, model, tokenBudget }, toolCallSeconds * 1000);
+  const token = await grants.issue({ target: attempt, attempt, api, model, tokenBudget }, toolCallSeconds * 1000);
   const signal = AbortSignal.timeout(toolCallSeconds * 1000);
   try {
-    const { events } = await codex.start(computer, { prompt, resultSchema, model, effort, token, signal });
+    const { events } = await agent.start(computer, { prompt, resultSchema, model, effort, token, signal });
     for await (const event of events) {
       if (event.type === "failed") throw new Fault(event.problem.code, event.problem.detail);
       if (event.type !== "answered") continue;

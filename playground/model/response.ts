@@ -37,6 +37,6 @@ function usageOf(input: number, output: number): object {
   };
 }
 
-function tokensIn(value: object): number {
+export function tokensIn(value: object): number {
   return Math.ceil(JSON.stringify(value).length / 4);
 }

@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { streamSSE } from "hono/streaming";
 import { z } from "zod";
+import { MessagesBody, streamMessage } from "./messages.ts";
 import { promptOf, RequestBody, textOf } from "./request.ts";
 import { streamResponse } from "./response.ts";
 import { Script } from "./script.ts";
@@ -38,9 +39,11 @@ export async function startModel(
   return new ScriptedModel(server, entrance);
 }
 
-/** A Responses API that plays scripts, one for each conversation. */
+/** A Responses API and a Messages API that play scripts, one for each conversation. */
 export class ScriptedModel {
   readonly url: string;
+  /** What comes before `/v1/messages`. */
+  readonly origin: string;
   readonly key: string = `sk-scripted-${randomBytes(18).toString("hex")}`;
   readonly requests: ModelRequest[] = [];
   /** The body of each search of the web. */
@@ -59,10 +62,12 @@ export class ScriptedModel {
   constructor(server: Server, { base, header }: Entrance) {
     this.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
     this.#keyHeader = header;
-    const { pathname, search } = new URL(this.url);
+    const { origin, pathname, search } = new URL(this.url);
+    this.origin = origin;
     const app = new Hono().post(`${pathname}/responses`, (context) =>
       new URL(context.req.url).search === search ? this.#respond(context) : context.notFound(),
     );
+    app.post("/v1/messages", (context) => this.#message(context));
     app.post(`${pathname}/alpha/search`, (context) => this.#search(context));
     this.#server = server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   }
@@ -102,10 +107,21 @@ export class ScriptedModel {
   }
 
   async #respond(context: Context): Promise<Response> {
+    if (!this.#admits(context.req.header())) return context.json(wrongKey, 401);
+    return this.#play(context, RequestBody, streamResponse);
+  }
+
+  async #message(context: Context): Promise<Response> {
+    const headers = context.req.header();
+    if (headers.authorization || headers["x-api-key"] !== this.key) return context.json(wrongKey, 401);
+    if (!headers["anthropic-version"]) return context.json(apiError("anthropic-version: header is required"), 400);
+    return this.#play(context, MessagesBody, streamMessage);
+  }
+
+  async #play(context: Context, Body: z.ZodType<RequestBody>, streamCue: typeof streamResponse): Promise<Response> {
     const at = performance.now();
     const headers = context.req.header();
-    if (!this.#admits(headers)) return context.json(wrongKey, 401);
-    const { data: body, error } = RequestBody.safeParse(await context.req.json().catch(() => undefined));
+    const { data: body, error } = Body.safeParse(await context.req.json().catch(() => undefined));
     if (error) return context.json(apiError(z.prettifyError(error), "invalid_value"), 400);
 
     const request = { text: textOf(body), body, headers, at };
@@ -117,7 +133,7 @@ export class ScriptedModel {
       this.unscripted.push(request);
       return context.json(apiError("The scripted model has no step for this request.", "unscripted"), 400);
     }
-    if (cue.reply.kind !== "refusal") return streamSSE(context, (stream) => streamResponse(stream, body, cue));
+    if (cue.reply.kind !== "refusal") return streamSSE(context, (stream) => streamCue(stream, body, cue));
     for (const pause of cue.pauses) await pause();
     return Response.json(cue.reply.body, { status: cue.reply.status, headers: cue.reply.headers });
   }

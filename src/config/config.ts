@@ -5,8 +5,9 @@ import { parseEnv } from "node:util";
 import { z } from "zod";
 import { Effort } from "../core/model.ts";
 import { Fault } from "../core/problem.ts";
+import { apiOf } from "../core/provider.ts";
 import { WorkerLabels } from "../core/route.ts";
-import { agentVariables } from "./agent-variables.ts";
+import { agentVariables, anthropic } from "./agent-variables.ts";
 import { auditVariables } from "./audit-variables.ts";
 import { cacheVariables } from "./cache-variables.ts";
 import { connectionVariables } from "./connection-variables.ts";
@@ -130,9 +131,10 @@ export function readConfig(environment: Environment): Config {
   };
 }
 
-/** A server of one's own may need no key. OpenAI always does. */
-export function lacksModelKey({ OPENAI_API_KEY, OPENAI_BASE_URL }: Config): boolean {
-  return !OPENAI_API_KEY && OPENAI_BASE_URL === openAi;
+/** A server of one's own may need no key. OpenAI and Anthropic always do. The supervisor needs the same as Codex. */
+export function lacksModelKey(config: Config, agent: string = "codex"): boolean {
+  if (apiOf(agent) === "messages") return !config.ANTHROPIC_API_KEY && config.ANTHROPIC_BASE_URL === anthropic;
+  return !config.OPENAI_API_KEY && config.OPENAI_BASE_URL === openAi;
 }
 
 /** Where people browse: the API is on a subdomain of it, or under `/api/v3`. */

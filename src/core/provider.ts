@@ -1,6 +1,13 @@
-/** A server with the Responses API. Only the gateway talks to it. */
+/** OpenAI's Responses API, or Anthropic's Messages API. */
+export type Api = "responses" | "messages";
+
+export function apiOf(agent: string): Api {
+  return agent === "claude" ? "messages" : "responses";
+}
+
+/** A server with one of the APIs. Only the gateway talks to it. */
 export interface Provider {
-  /** What comes before `/responses`. Its query string is kept. */
+  /** What comes before `/responses` or `/v1/messages`. Its query string is kept. */
   baseUrl: string;
   /** Undefined for a local server that needs none. */
   key: string | undefined;

@@ -3,15 +3,21 @@ import { bodyLimit } from "hono/body-limit";
 import type { Logger } from "pino";
 import { ghApiHost } from "../agents/gh.ts";
 import { Fault } from "../core/problem.ts";
-import type { Provider } from "../core/provider.ts";
+import type { Api, Provider } from "../core/provider.ts";
 import type { Grants } from "../ledger/grants.ts";
 import { refusal, tryAgain } from "./answers.ts";
 import { granted } from "./granted.ts";
+import type { Dialect } from "./model/dialect.ts";
+import { finalRefusals, messages } from "./model/messages.ts";
 import { proxyModel } from "./model/proxy.ts";
+import { responses } from "./model/responses.ts";
 
 export interface GatewayParts {
   grants: Grants;
+  /** Serves the Responses API. */
   provider: Provider;
+  /** Serves the Messages API. Without it, Claude Code cannot work. */
+  anthropic?: Provider;
   log: Logger;
   /** Answers what `gh` asks for. Without it, computers cannot read GitHub. */
   github?: Hono;
@@ -27,6 +33,7 @@ const maxRequestBytes: number = 32 * 1024 * 1024;
 export function createGateway({
   grants,
   provider,
+  anthropic,
   log,
   github,
   routes = {},
@@ -38,12 +45,17 @@ export function createGateway({
     github && new URL(req.url).host === ghApiHost ? github.fetch(req.raw) : next(),
   );
 
-  gateway.post(
-    "/v1/responses",
-    granted(grants),
-    bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
-    (context) => proxyModel(context, context.var.grant, { grants, provider, log, headersTimeoutMs }),
-  );
+  function serveModel(api: Api, dialect: Dialect, provider: Provider): void {
+    gateway.post(
+      `/v1/${api}`,
+      granted(grants, api),
+      bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
+      (context) => proxyModel(context, context.var.grant, { grants, dialect, provider, log, headersTimeoutMs }),
+    );
+  }
+  serveModel("responses", responses, provider);
+  gateway.use("/v1/messages", finalRefusals);
+  if (anthropic) serveModel("messages", messages, anthropic);
 
   for (const [path, group] of Object.entries(routes)) gateway.route(path, group);
 

@@ -2,12 +2,15 @@ import { createHash, randomBytes, randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { accountOf, type Budget, spentProblem } from "../core/budget.ts";
 import type { Problem } from "../core/problem.ts";
+import type { Api } from "../core/provider.ts";
 import type { Usage } from "../core/usage.ts";
 
 /** What the holder of an attempt's gateway token may do. */
 export interface Grant {
   target: string;
   attempt: string;
+  /** The one API that it opens. Unset, the Responses API. */
+  api?: Api;
   model: string;
   /** Unset, the agent chooses. */
   effort?: string;

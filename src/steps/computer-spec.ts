@@ -15,7 +15,7 @@ export function specOf(
   return {
     name,
     tags: { repository: `${place.repositoryId}`, issue: `${place.number}`, agent },
-    image: chooseImage(services.config, settings),
+    image: chooseImage(services.config, settings, agent),
     checkout: repositoryOf(services, place).checkout(commit, branchOf(place.number)),
     allowedHosts: allowedHosts(settings),
   };

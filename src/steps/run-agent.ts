@@ -34,9 +34,9 @@ export async function runAgent(
     if (attempt.base) await silence(services, id);
     if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
     if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
-    if (lacksModelKey(config)) throw new Fault("model_key_missing");
+    if (lacksModelKey(config, attempt.agent)) throw new Fault("model_key_missing");
     // A choice that is not allowed is refused before it costs a computer.
-    chooseModel(config, target.settings);
+    chooseModel(config, target.settings, attempt.agent);
     const workplace = await untilStopped(
       services,
       target.id,
@@ -73,9 +73,9 @@ async function work(
   letGo: AbortSignal,
 ): Promise<Ending> {
   const { agents, artifacts, config, github, grants, log } = services;
-  const { model, effort } = chooseModel(config, target.settings);
   const { computer, footing, recipe, setupLog } = workplace;
   const started = attemptOf(target, attempt);
+  const { model, effort } = chooseModel(config, target.settings, started.agent);
   const agent = agents.find(({ name }) => name === started.agent);
   if (!agent) throw new Fault("agent_missing", started.agent);
   const form = formOf(target, started);

@@ -11,6 +11,7 @@ import { codex } from "../../src/agents/codex/codex.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
 import type { Computer } from "../../src/computers/computer.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
+import { apiOf } from "../../src/core/provider.ts";
 import { createGateway } from "../../src/gateway/gateway.ts";
 import { searchRoutes } from "../../src/gateway/model/search.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
@@ -19,7 +20,8 @@ import { aGrant, listen, providerOf } from "../gateway/rig.ts";
 
 export function gatewayTo(model: ScriptedModel, grants: Grants) {
   const parts = { grants, provider: providerOf(model) };
-  return createGateway({ ...parts, log: pino({ level: "silent" }), routes: { "/v1": searchRoutes(parts) } });
+  const anthropic = { baseUrl: model.origin, key: model.key, header: "x-api-key" };
+  return createGateway({ ...parts, anthropic, log: pino({ level: "silent" }), routes: { "/v1": searchRoutes(parts) } });
 }
 
 export interface Subject {
@@ -46,7 +48,8 @@ export async function setUp(
     await rm(folder, { recursive: true });
   });
 
-  const grant = aGrant({ tokenBudget, webSearch });
+  const api = apiOf(agent.name);
+  const grant = aGrant({ tokenBudget, webSearch, api, ...(api === "messages" && { model: "claude-opus-5-6" }) });
   const token = await grants.issue(grant, 60_000);
 
   const withEnv: Computer = Object.create(computer, {

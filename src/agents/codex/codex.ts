@@ -48,18 +48,8 @@ async function start(computer: Computer, brief: Brief): Promise<Conversation> {
     return server.send(JSON.stringify({ id: `say:${id}`, method: "turn/start", params }));
   }
 
-  async function say(message: Message): Promise<void> {
-    if (!thread.expect(message.id)) return;
-    try {
-      await send(message);
-    } catch (error) {
-      thread.forget(message.id);
-      throw error;
-    }
-  }
-
   await send({ id: "factory:prompt", text: brief.prompt }, brief.images);
-  return { say, events: events(server, offset, thread, brief.signal) };
+  return { say: (message) => thread.inbox.post(message, send), events: events(server, offset, thread, brief.signal) };
 }
 
 async function openThread(server: Process, signal: AbortSignal): Promise<{ threadId: string; offset: number }> {

@@ -9,6 +9,10 @@ export function codexPrograms(): string[] {
   return [join(vendor, "bin"), join(vendor, "codex-path")];
 }
 
+export function codexVersion(): string {
+  return createRequire(import.meta.url)("@openai/codex/package.json").version;
+}
+
 function packageFolder(name: string): string {
   try {
     const wrapper = createRequire(import.meta.url).resolve("@openai/codex/package.json");

@@ -1,30 +1,16 @@
 import type { AgentEvent } from "../agent.ts";
+import { Inbox } from "../inbox.ts";
 import { advisedWait, longestPauseMs } from "../waits.ts";
 import { problemOf } from "./problem.ts";
 import type { Incoming, Item, Turn, TurnError } from "./protocol.ts";
 
 /** Follows one Codex thread, and tells what each of its messages means. */
 export class Thread {
-  readonly #said = new Set<string>();
-  readonly #unheard = new Set<string>();
+  readonly inbox: Inbox = new Inbox();
   readonly #commands = new Set<string>();
   #lastMessage = "";
   /** What Codex is retrying. It names the kind of a broken stream only until it gives up. */
   #retried: TurnError["codexErrorInfo"];
-
-  /** Notes a message that is about to be sent. False if it was sent before: Codex would deliver it twice. */
-  expect(id: string): boolean {
-    if (this.#said.has(id)) return false;
-    this.#said.add(id);
-    this.#unheard.add(id);
-    return true;
-  }
-
-  /** For a message that could not be sent, so that it may be said again. */
-  forget(id: string): void {
-    this.#said.delete(id);
-    this.#unheard.delete(id);
-  }
 
   read(message: Incoming | undefined): AgentEvent[] {
     switch (message?.method) {
@@ -57,7 +43,7 @@ export class Thread {
   #completed(item: Item): AgentEvent[] {
     switch (item.type) {
       case "userMessage":
-        return this.#unheard.delete(item.clientId) ? [{ type: "heard", id: item.clientId }] : [];
+        return this.inbox.hear(item.clientId);
       case "agentMessage":
         this.#lastMessage = item.text;
         return [output(item.text)];
@@ -85,7 +71,7 @@ export class Thread {
     this.#lastMessage = "";
     if (status !== "completed") return [this.#failed(error ?? { message: `The turn was ${status}.` })];
     // A message that just missed this turn has opened the next one, and that one's answer counts.
-    return this.#unheard.size > 0 ? [] : [{ type: "answered", text }];
+    return this.inbox.isEmpty ? [{ type: "answered", text }] : [];
   }
 
   #failed(error: TurnError): AgentEvent {

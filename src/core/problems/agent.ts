@@ -3,7 +3,7 @@ import type { Catalogue } from "./explanation.ts";
 export const agentProblems = {
   agent_missing: {
     cause: "The agent's program is not installed in the computer.",
-    fix: "Ask the admin to install Factory with its optional npm dependencies, or to add the agent to the computer's image.",
+    fix: "Ask the admin to install Factory with its optional npm dependencies and the agent, as `docs/agents.md` says, or to add the agent to the computer's image.",
   },
   agent_died: {
     cause: "The agent's process ended before its work was done.",
@@ -15,11 +15,11 @@ export const agentProblems = {
   },
   model_key_refused: {
     cause: "The model provider refused Factory's key.",
-    fix: "Ask the admin to set `OPENAI_API_KEY` to a key that may use this model, then start the run again.",
+    fix: "Ask the admin to set `OPENAI_API_KEY` (for Claude Code, `ANTHROPIC_API_KEY`) to a key that may use this model, then start the run again.",
   },
   model_request_refused: {
     cause: "The model provider refused the request.",
-    fix: "Ask the admin to check the model's name, and that `OPENAI_BASE_URL` serves the Responses API. Then start the run again.",
+    fix: "Ask the admin to check the model's name, and that `OPENAI_BASE_URL` serves the Responses API (for Claude Code, that `ANTHROPIC_BASE_URL` serves the Messages API). Then start the run again.",
   },
   model_policy_refused: {
     cause: "The model provider refused the task under its usage policy.",
@@ -39,7 +39,7 @@ export const agentProblems = {
   },
   model_unreachable: {
     cause: "The model could not be reached, or kept failing.",
-    fix: "Check the provider's status and start the run again. If it repeats, ask the admin to check `OPENAI_BASE_URL`.",
+    fix: "Check the provider's status and start the run again. If it repeats, ask the admin to check `OPENAI_BASE_URL` (for Claude Code, `ANTHROPIC_BASE_URL`).",
   },
   token_budget_spent: {
     cause: "The attempt has spent its budget of model tokens.",

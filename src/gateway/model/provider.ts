@@ -6,8 +6,8 @@ import { answerLimit } from "./limit.ts";
 export type ProviderResponse = Dispatcher.ResponseData;
 
 export interface Call {
-  /** Under the provider's base URL. By default, the stream of a response. */
-  path?: string;
+  /** Under the provider's base URL. */
+  path: string;
   accept?: string;
   body: object;
   /** The agent's own headers, of which a few are passed on. */
@@ -16,12 +16,15 @@ export interface Call {
   signal: AbortSignal;
 }
 
-/** Codex's headers that choose the wire format or keep a conversation on one cache. None chooses an account. */
+/** The agents' headers that choose the wire format or keep a conversation on one cache. None chooses an account. */
 const requestHeaders: readonly string[] = [
+  "anthropic-beta",
+  "anthropic-version",
   "originator",
   "session-id",
   "thread-id",
   "user-agent",
+  "x-claude-code-session-id",
   "x-client-request-id",
   "x-codex-beta-features",
   "x-codex-exclude",
@@ -34,7 +37,7 @@ const requestHeaders: readonly string[] = [
 /** Follows no redirect, so the key goes to one address only. */
 export function callProvider(provider: Provider, call: Call): Promise<ProviderResponse> {
   const url = new URL(provider.baseUrl);
-  url.pathname = url.pathname.replace(/\/*$/, call.path ?? "/responses");
+  url.pathname = url.pathname.replace(/\/*$/, call.path);
   const passed = Object.entries(call.headers).filter(([name]) => requestHeaders.includes(name));
   return request(url, {
     method: "POST",
@@ -60,6 +63,7 @@ export async function relayFailure(provider: Provider, response: ProviderRespons
   const body = withoutKey(provider, await response.body.text());
   // The body of these may quote a part of the key.
   if (status === 401 || status === 403) throw new Fault("model_key_refused", `The provider answered ${status}.`);
+  if (status === 402) throw new Fault("model_usage_limit", body.slice(0, 1000));
   if (status === 429) return answerLimit(response.headers, body);
   if (![400, 408].includes(status) && status < 500) {
     throw new Fault("model_request_refused", `The provider answered ${status}: ${body.slice(0, 1000)}`);

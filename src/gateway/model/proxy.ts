@@ -6,12 +6,13 @@ import type { Provider } from "../../core/provider.ts";
 import { noUsage, type Usage } from "../../core/usage.ts";
 import type { Grant, Grants, Reservation } from "../../ledger/grants.ts";
 import { refusal, tryAgain } from "../answers.ts";
+import type { Dialect } from "./dialect.ts";
 import { modelEvents } from "./events.ts";
 import { callProvider, isStream, type ProviderResponse, relayFailure, withoutKey } from "./provider.ts";
-import { admit, demandOf, longestOutput, withEffort } from "./request.ts";
 
 export interface ProxyParts {
   grants: Grants;
+  dialect: Dialect;
   provider: Provider;
   log: Logger;
   headersTimeoutMs: number;
@@ -19,22 +20,20 @@ export interface ProxyParts {
 
 /** Reserves tokens, forwards one request to the model, streams the response back and settles. */
 export async function proxyModel(context: Context, grant: Grant, parts: ProxyParts): Promise<Response> {
-  const { grants, provider, log, headersTimeoutMs } = parts;
-  const request = admit(await context.req.json().catch(() => undefined), grant);
-  const demand = demandOf(request);
+  const { grants, dialect, provider, log, headersTimeoutMs } = parts;
+  const request = dialect.admit(await context.req.json().catch(() => undefined), grant);
+  const { demand } = request;
   const reservation = await grants.reserve(grant, demand);
   if (reservation === "busy") return tryAgain(429, "Open streams hold the room for this one.", { "retry-after": "3" });
   if ("code" in reservation) return refusal(reservation);
 
-  // A cap above a model's own is an error on some servers, so it is sent only when it binds.
-  const cap = reservation.output < longestOutput ? reservation.output : undefined;
-  const body = { ...withEffort(request, grant.effort), model: grant.model, store: false, max_output_tokens: cap };
+  const call = { path: dialect.path, body: request.body(reservation.output), headers: context.req.header() };
   const estimate = { ...noUsage, input: demand.input };
   const { signal } = context.req.raw;
 
   let response: ProviderResponse;
   try {
-    response = await callProvider(provider, { body, headers: context.req.header(), headersTimeoutMs, signal });
+    response = await callProvider(provider, { ...call, headersTimeoutMs, signal });
   } catch (error) {
     const mayBeBilled = signal.aborted || error instanceof errors.HeadersTimeoutError;
     await reservation.settle(mayBeBilled ? estimate : noUsage);
@@ -50,13 +49,14 @@ export async function proxyModel(context: Context, grant: Grant, parts: ProxyPar
 
   return streamSSE(context, async (stream) => {
     signal.addEventListener("abort", () => stream.abort());
-    await relay(response, stream, { provider, reservation, estimate }).catch((error: unknown) => {
+    await relay(response, stream, { dialect, provider, reservation, estimate }).catch((error: unknown) => {
       if (!signal.aborted) log.warn({ err: error, attempt: grant.attempt }, "The model's stream broke off");
     });
   });
 }
 
 interface Relay {
+  dialect: Dialect;
   provider: Provider;
   reservation: Reservation;
   estimate: Usage;
@@ -65,11 +65,11 @@ interface Relay {
 async function relay(
   from: ProviderResponse,
   to: SSEStreamingApi,
-  { provider, reservation, estimate }: Relay,
+  { dialect, provider, reservation, estimate }: Relay,
 ): Promise<void> {
   let events = 0;
   try {
-    for await (const { name, data, isError, usage } of modelEvents(from)) {
+    for await (const { name, data, isError, usage } of modelEvents(from, dialect)) {
       events += 1;
       // Settled before the agent sees the end, so its next request meets the true balance.
       if (usage) await reservation.settle(usage);

@@ -88,12 +88,15 @@ export function withEffort(request: ModelRequest, effort: string | undefined): M
   return { ...request, input, reasoning: { ...request.reasoning, effort } };
 }
 
-/** An estimate, which the provider's own count replaces when the response ends. */
 export function demandOf(request: ModelRequest): Demand {
-  const betweenImages = JSON.stringify(request).split(/"image_url":"data:[^"]*"/);
-  const text = tokensIn(betweenImages.join(""));
-  const images = (betweenImages.length - 1) * tokensPerImage;
-  return { input: text + images, output: Math.min(request.max_output_tokens ?? longestOutput, longestOutput) };
+  const output = Math.min(request.max_output_tokens ?? longestOutput, longestOutput);
+  return { input: inputOf(request, /"image_url":"data:[^"]*"/), output };
+}
+
+/** An estimate, which the provider's own count replaces when the response ends. `image` matches one in the JSON. */
+export function inputOf(request: object, image: RegExp): number {
+  const betweenImages = JSON.stringify(request).split(image);
+  return tokensIn(betweenImages.join("")) + (betweenImages.length - 1) * tokensPerImage;
 }
 
 export function tokensIn(text: string): number {

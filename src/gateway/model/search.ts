@@ -30,7 +30,7 @@ type SearchParts = Pick<ProxyParts, "grants" | "provider">;
 export function searchRoutes(parts: SearchParts): Hono {
   return new Hono().post(
     searchPath,
-    granted(parts.grants),
+    granted(parts.grants, "responses"),
     bodyLimit({ maxSize: maxRequestBytes, onError: () => refusal({ code: "gateway_request_too_large" }) }),
     (context) => search(context, context.var.grant, parts),
   );
