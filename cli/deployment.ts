@@ -2,8 +2,9 @@ import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { Signals, workerListens } from "../src/ledger/signals.ts";
 import { existingApp } from "./existing-app.ts";
-import { findRedis, silent, tellOfOutages } from "./find-redis.ts";
+import { findRedis, tellOfOutages } from "./find-redis.ts";
 import { type Foundation, lay } from "./foundation.ts";
+import { silent } from "./silent.ts";
 import type { Teardown } from "./teardown.ts";
 
 /** A Factory that runs in other processes, as a command reaches it. */

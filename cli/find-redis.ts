@@ -1,18 +1,19 @@
 import { join } from "node:path";
 import type { Redis } from "ioredis";
-import { type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { connect } from "../src/ledger/connect.ts";
+import { openSocket } from "../src/ledger/redis-socket.ts";
 import type { Teardown } from "./teardown.ts";
 
-export const silent: Logger = pino({ level: "silent" });
+/** All that `connect` uses of a logger. A real one takes long to load, and `factory status` must be quick. */
+const silent = { warn: () => {} } as Pick<Logger, "warn"> as Logger;
 
 /** Connects to the Redis of `REDIS_URL`, or else to the one that `factory start` runs. */
 export async function findRedis(config: Config, teardown: Teardown): Promise<{ url: string; redis: Redis }> {
   if (config.REDIS_URL) return { url: config.REDIS_URL, redis: await connect(config.REDIS_URL, silent) };
   const folder = join(config.FACTORY_DATA, "redis");
-  const { openSocket } = await import("../src/ledger/embedded-redis.ts");
   try {
     const { url } = teardown.closing(await openSocket(folder));
     return { url, redis: await connect(url, silent) };

@@ -32,10 +32,9 @@ export function timeOf(at: number): string {
   return `${new Date(at).toISOString().slice(0, 19)}Z`;
 }
 
-const digits = new Intl.NumberFormat("en");
-
+/** Not `Intl`, which takes longer to start than this takes for thousands of rows. */
 export function grouped(count: number): string {
-  return digits.format(count);
+  return `${count}`.replaceAll(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
 export function counted(count: number, noun: string): string {

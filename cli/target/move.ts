@@ -4,8 +4,8 @@ import { Fault } from "../../src/core/problem.ts";
 import { Archive, type Part } from "../../src/ledger/archive.ts";
 import { Queues } from "../../src/ledger/queues.ts";
 import { workerListens } from "../../src/ledger/signals.ts";
-import { silent } from "../find-redis.ts";
 import { counted, print, printJson } from "../output.ts";
+import { silent } from "../silent.ts";
 import type { Desk, Format } from "./desk.ts";
 import { readExport, writeExport } from "./export-file.ts";
 
