@@ -15,6 +15,8 @@ export class Board {
   /** The most recently changed first. */
   async all(): Promise<Summary[]> {
     const rows = await this.#redis.hvals(boardKey);
-    return rows.map((row): Summary => JSON.parse(row)).sort((a, b) => b.updatedAt - a.updatedAt);
+    // One parse is quicker than thousands.
+    const summaries: Summary[] = JSON.parse(`[${rows.join(",")}]`);
+    return summaries.sort((a, b) => b.updatedAt - a.updatedAt);
   }
 }
