@@ -15,8 +15,6 @@ export class Board {
   /** The most recently changed first. */
   async all(): Promise<Summary[]> {
     const rows = await this.#redis.hvals(boardKey);
-    // One parse is quicker than thousands.
-    const summaries: Summary[] = JSON.parse(`[${rows.join(",")}]`);
-    return summaries.sort((a, b) => b.updatedAt - a.updatedAt);
+    return rows.map((row): Summary => JSON.parse(row)).sort((a, b) => b.updatedAt - a.updatedAt);
   }
 }
