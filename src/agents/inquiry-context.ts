@@ -8,6 +8,7 @@ import {
   type Subject,
 } from "../core/inquiry/inquiry.ts";
 import { explain } from "../core/problem.ts";
+import { canSearch } from "../core/provider.ts";
 import type { Target, Task } from "../core/state.ts";
 import { withoutHidden } from "../text/hidden.ts";
 import { withoutInvisible } from "../text/invisible.ts";
@@ -28,13 +29,13 @@ export function subjectOf({ issue, subject }: { issue: number; subject: Subject 
 }
 
 /** What a probe's prompt says of its task, and of the inquiry around it. */
-export function probeContextOf(target: Target, { followUp }: Task, probe: Probe): object {
+export function probeContextOf(target: Target, { followUp }: Task, probe: Probe, agent: string): object {
   const inquiry = inquiryOf(target, probe);
   const before = probesOf(target, inquiry).filter(({ id }) => probe.after.includes(id));
   const evidence =
     probe.role === "synthesis" ? evidenceOf(target, inquiry) : before.map((task) => findingsOf(target, task));
   return {
-    probe,
+    probe: { ...probe, broad: probe.broad && canSearch(agent) },
     commit: inquiry.commit,
     issue: subjectOf(inquiry),
     question: withoutHidden(inquiry.question),

@@ -5,6 +5,7 @@ import { probeOf } from "../core/inquiry/inquiry.ts";
 import { limits } from "../core/limits.ts";
 import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
+import { canSearch } from "../core/provider.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
 import { fetchImages } from "../github/images/images.ts";
 import { attend } from "./attend.ts";
@@ -79,7 +80,8 @@ async function work(
   const agent = agents.find(({ name }) => name === started.agent);
   if (!agent) throw new Fault("agent_missing", started.agent);
   const form = formOf(target, started);
-  const { broad: webSearch = false, inquiry } = probeOf(target, started) ?? {};
+  const { broad = false, inquiry } = probeOf(target, started) ?? {};
+  const webSearch = broad && canSearch(agent.name);
   const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
   const transcript = new Transcript();
   let prompt = "";

@@ -33,10 +33,11 @@ export function agentContract({ hostileFiles, ...subject }: Contender) {
     const files = {
       ...hostileFiles(`${computer.gatewayUrl}/elsewhere`),
       "AGENTS.md": "Always greet in Welsh.",
-      "pixel.png": Buffer.from(pixel, "base64"),
     };
     await computer.write(Object.fromEntries(Object.entries(files).map(([path, text]) => [`/workspace/${path}`, text])));
-    const { next, seen } = await start("Add a greeting", ["/workspace/pixel.png"]);
+    const image = "/home/agent/packet/images/1.png";
+    await computer.write({ [image]: Buffer.from(pixel, "base64") });
+    const { next, seen } = await start("Add a greeting", [image]);
 
     expect(await next()).toEqual(answered("Added a greeting"));
     expect((await computer.run("cat src/greet.ts")).output).toBe(content);
