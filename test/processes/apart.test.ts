@@ -52,10 +52,10 @@ test("the server only queues, and a worker in another process delivers", async (
   expect(await Promise.all([server.stop(), worker.stop()])).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }]);
 });
 
-test("/healthz is 200, and 503 while Redis hangs or is gone", async () => {
+test("/readyz is 200, and 503 while Redis hangs or is gone", async () => {
   const { command, startRedis } = await surroundings();
   const { url: REDIS_URL } = await startRedis();
-  const url = new URL("/healthz", await command(["serve"], { REDIS_URL }).webhookUrl());
+  const url = new URL("/readyz", await command(["serve"], { REDIS_URL }).webhookUrl());
   const health = async () => (await fetch(url)).status;
   const redis = new Redis(REDIS_URL, { retryStrategy: () => null });
   onTestFinished(() => redis.disconnect());

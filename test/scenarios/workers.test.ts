@@ -46,9 +46,12 @@ test("promise 7: work outlasts a hand-over, a disabled repository and retention,
   await world.stop();
   expect((await workers(config, teardown)).text).toMatch(/offline +0\/10[\s\S]*offline +0\/10/);
 
-  // Back at the first, whose own computer lacks the second file.
+  // Back at the first, whose own computer lacks the second file. It takes the other to be still at work.
   model.script(run("cp second.txt third.txt"), run("sleep 7003"));
+  for (const record of await foundation.fleet.workers()) await foundation.fleet.beat({ ...record, state: "working" });
+  world.tolerate(/FACTORY_S3_BUCKET is not set/);
   await world.restart(gpu);
+  await world.complained(/FACTORY_S3_BUCKET is not set/);
   await world.runs("sleep 7003");
   expect((await identity(config)).text).toBe(id);
 
