@@ -47,8 +47,12 @@ services:
   server:
     <<: *factory
     command: [serve]
-    environment: *environment
-    ports: ["${WEBHOOK_ADDRESS:-127.0.0.1:3000}:3000"]
+    environment:
+      <<: *environment
+      FACTORY_DASHBOARD_HOST: 0.0.0.0
+      FACTORY_DASHBOARD_PORT: 3100
+      FACTORY_DASHBOARD_PASSWORD: ${FACTORY_DASHBOARD_PASSWORD:?set it in .env, as .env.example shows}
+    ports: ["${WEBHOOK_ADDRESS:-127.0.0.1:3000}:3000", "${DASHBOARD_ADDRESS:-127.0.0.1:3100}:3100"]
     networks: [webhooks, redis]
     depends_on:
       setup: { condition: service_completed_successfully }

@@ -8,7 +8,7 @@ import { openSocket } from "../src/ledger/redis-socket.ts";
 import type { Teardown } from "./teardown.ts";
 
 /** All that `connect` uses of a logger. A real one takes long to load, and `factory status` must be quick. */
-const silent = { warn: () => {} } as Pick<Logger, "warn"> as Logger;
+const silent: Pick<Logger, "warn"> = { warn: () => {} };
 
 /** Connects to the Redis of `REDIS_URL`, or else to the one that `factory start` runs. */
 export async function findRedis(config: Config, teardown: Teardown): Promise<{ url: string; redis: Redis }> {

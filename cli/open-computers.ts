@@ -7,6 +7,7 @@ import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { listen } from "../src/server/listen.ts";
 import { agentPrograms } from "./agents.ts";
+import { readIdentity } from "./identity.ts";
 import type { Teardown } from "./teardown.ts";
 
 /** For what comes before and after an attempt's own time: checking out, and collecting. */
@@ -23,7 +24,7 @@ export async function openComputers(
   deployment: string = deploymentOf(config),
 ): Promise<Computers> {
   const url = config.OPEN_SANDBOX_URL;
-  if (!url) return teardown.closing(await openLocal(config, gateway, teardown));
+  if (!url) return teardown.closing(await openLocal(config, gateway, teardown, deployment));
 
   const apiKey = required(config, "OPEN_SANDBOX_API_KEY");
   const { origin: gatewayUrl, port } = new URL(required(config, "FACTORY_GATEWAY_URL"));
@@ -45,10 +46,16 @@ export async function openComputers(
   );
 }
 
-async function openLocal(config: Config, gateway: Hono | undefined, teardown: Teardown): Promise<Computers> {
+async function openLocal(
+  config: Config,
+  gateway: Hono | undefined,
+  teardown: Teardown,
+  deployment: string,
+): Promise<Computers> {
   const listening = gateway && teardown.closing(await listen(gateway, "127.0.0.1", 0));
   const folder = join(config.FACTORY_DATA, "computers");
-  return localComputers({ folder, gatewayPort: listening?.port, programs: agentPrograms(config) });
+  const owner = { deployment, worker: (await readIdentity(config.FACTORY_DATA)) ?? "" };
+  return localComputers({ folder, owner, gatewayPort: listening?.port, programs: agentPrograms(config) });
 }
 
 function deploymentOf({ APP_ID, FACTORY_DATA }: Config): string {

@@ -20,6 +20,8 @@ export function openSecrets(config: Config, app?: App): Promise<Secrets> {
     ANTHROPIC_API_KEY,
     OPEN_SANDBOX_API_KEY,
     app?.webhookSecret ?? WEBHOOK_SECRET,
+    config.FACTORY_S3_SECRET_ACCESS_KEY,
+    config.FACTORY_DASHBOARD_PASSWORD,
     ...redis,
     ...connections,
   ];

@@ -1,8 +1,6 @@
 import type { Logger } from "pino";
-import { z } from "zod";
 import { type App, readApp, storeApp } from "../src/config/app.ts";
 import { type Config, webUrlOf } from "../src/config/config.ts";
-import { metricsVariables } from "../src/config/metrics-variables.ts";
 import { Fault } from "../src/core/problem.ts";
 import { nameJobsIn } from "../src/ledger/job-log.ts";
 import { listen } from "../src/server/listen.ts";
@@ -49,7 +47,7 @@ export async function worker(config: Config, log: Logger, teardown: Teardown): P
 async function observe({ config, redis, log }: Foundation, teardown: Teardown): Promise<() => void> {
   nameJobsIn(log);
   let isServing = false;
-  const { FACTORY_METRICS_HOST, FACTORY_METRICS_PORT } = z.object(metricsVariables).parse(config);
+  const { FACTORY_METRICS_HOST, FACTORY_METRICS_PORT } = config;
   if (FACTORY_METRICS_PORT !== undefined) {
     const routes = operationsRoutes(redis, () => isServing);
     const { port } = teardown.closing(await listen(routes, FACTORY_METRICS_HOST, FACTORY_METRICS_PORT));

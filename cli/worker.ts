@@ -52,7 +52,7 @@ const expireEveryMs = 6 * 3_600_000;
 export async function startWorker(foundation: Foundation, teardown: Teardown): Promise<void> {
   const { config, redis, ledger, queues, log } = foundation;
   const id = await claimIdentity(config.FACTORY_DATA, teardown);
-  if (lacksModelKey(config)) log.warn("OPENAI_API_KEY is not set, so no attempt can start");
+  if (lacksModelKey(config)) log.warn("OPENAI_API_KEY is not set, so Codex, Pi and the supervisor cannot run here");
   await checkStorage(foundation, id);
 
   const { services, presence } = await equip(foundation, id, teardown);

@@ -5,6 +5,7 @@ import { connectionsFor } from "../src/config/connections.ts";
 import { chooseSupervisor } from "../src/config/model.ts";
 import type { Input } from "../src/core/input.ts";
 import { type Supervision, supervisionOf } from "../src/core/inquiry/supervision.ts";
+import { Later } from "../src/core/later.ts";
 import { Fault } from "../src/core/problem.ts";
 import type { Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
@@ -22,7 +23,7 @@ export function superviseJob(services: Services): Handler<"supervise"> {
   const { ledger, artifacts, grants, config, secrets, gateway } = services;
 
   async function consult(target: Target, supervision: Supervision, id: string, signal: AbortSignal): Promise<Answer> {
-    if (lacksModelKey(config)) throw new Fault("model_key_missing");
+    if (lacksModelKey(config)) throw await withoutKey(services);
     const { place, settings } = target;
     const question = questionFor(supervision, {
       repository: place.repository,
@@ -73,4 +74,11 @@ export function superviseJob(services: Services): Handler<"supervise"> {
 /** Names the question's grant and its folder of artifacts. As in an attempt's id, the stream's birth is part of it. */
 function nameOf({ id, foundAt }: Target, { inquiry, ask: count }: Supervision): string {
   return `${id}-${foundAt.toString(36)}-supervisor-${inquiry}-${count}`;
+}
+
+/** A worker that has only Claude Code leaves the call to one that has the supervisor's provider, if any does. */
+async function withoutKey({ agents, fleet }: Services): Promise<Error> {
+  const usesIt = ({ name }: { name: string }): boolean => name !== "claude";
+  const able = (await fleet.workers()).some((worker) => worker.state === "working" && worker.agents.some(usesIt));
+  return able && !agents.some(usesIt) ? new Later("Another worker has the key", 500) : new Fault("model_key_missing");
 }

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
@@ -24,6 +24,8 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # For the tests' S3 server, and Pi's Node.
+      - uses: mamba-org/setup-micromamba@v2
       # Ubuntu 24.04's AppArmor keeps bubblewrap from making user namespaces.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -14,6 +14,7 @@ import { connectionVariables } from "./connection-variables.ts";
 import { dashboardVariables } from "./dashboard-variables.ts";
 import { fleetVariables } from "./fleet-variables.ts";
 import { imageVariables } from "./image.ts";
+import { metricsVariables } from "./metrics-variables.ts";
 import { priceVariables } from "./price-variables.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -72,6 +73,7 @@ export const Variables = z.object({
   ...imageVariables,
   ...connectionVariables,
   ...auditVariables,
+  ...metricsVariables,
   ...agentVariables,
   ...fleetVariables,
   ...cacheVariables,

@@ -7,7 +7,7 @@ import type { Logger } from "pino";
 import { Fault } from "../core/problem.ts";
 
 /** Fails at once if Redis cannot be reached now. Later, commands wait for it to come back. */
-export async function connect(url: string, log: Logger): Promise<Redis> {
+export async function connect(url: string, log: Pick<Logger, "warn">): Promise<Redis> {
   let redis: Redis | undefined;
   try {
     redis = new Redis(url, { maxRetriesPerRequest: null, tls: await tlsOf(url) });

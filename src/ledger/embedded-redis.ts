@@ -1,8 +1,9 @@
-import { chmod, mkdir, open } from "node:fs/promises";
+import { chmod, mkdir } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
 import { Fault } from "../core/problem.ts";
+import { openSocket, socket } from "./redis-socket.ts";
 
 export interface EmbeddedRedis {
   /** For ioredis. It works for as long as this process lives. */
@@ -10,7 +11,6 @@ export interface EmbeddedRedis {
   stop(): Promise<void>;
 }
 
-const socket = "redis.sock";
 const lockHeld = 75;
 const programMissing = 69;
 
@@ -60,13 +60,6 @@ export async function startRedis(folder: string): Promise<EmbeddedRedis> {
       await close();
     },
   };
-}
-
-/** The way to the Redis in `folder`, whichever process started it. The URL works until it is closed. */
-export async function openSocket(folder: string): Promise<{ url: string; close(): Promise<void> }> {
-  // A socket's path may hold about 100 bytes. Through the open folder it is short, wherever the folder is.
-  const handle = await open(folder);
-  return { url: `/proc/${process.pid}/fd/${handle.fd}/${socket}`, close: () => handle.close() };
 }
 
 async function readStartup(output: Readable): Promise<{ ready: boolean; log: string[] }> {

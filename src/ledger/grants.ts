@@ -35,13 +35,14 @@ export interface Reservation {
   settle(usage: Usage): Promise<void>;
 }
 
+export const usagePrefix = "factory:usage:";
 export const streamsPerGrant: number = 4;
 /** The Responses API takes no lower cap on output. */
 export const leastOutput: number = 16;
 /** A reservation whose gateway died frees itself after this long. */
 const reservationMs: number = 15 * 60 * 1000;
 /** Counted from the last spending. A pull request can wait long for its review. */
-const usageMs: number = 90 * 24 * 60 * 60 * 1000;
+export const usageMs: number = 90 * 24 * 60 * 60 * 1000;
 /** One request's output gets a quarter of a shared budget's free room, or this much if that is more. */
 const fairOutput: number = 4096;
 
@@ -155,7 +156,7 @@ function grantKey(attempt: string): string {
 }
 
 function usageKey(account: string): string {
-  return `factory:usage:${account}`;
+  return usagePrefix + account;
 }
 
 function hashOf(token: string): string {

@@ -1,5 +1,7 @@
 import type { Redis } from "ioredis";
 import { z } from "zod";
+import { usageMs, usagePrefix } from "./grants.ts";
+import { epochKey, sweptKey, watchedKey } from "./repositories.ts";
 import { namesUnder } from "./scan.ts";
 
 const Numbers = z.record(z.string(), z.int());
@@ -11,12 +13,6 @@ export type Clocks = z.infer<typeof Clocks>;
 /** What one token budget has used. */
 export const Spent = z.object({ account: z.string(), tokens: Numbers });
 export type Spent = z.infer<typeof Spent>;
-
-const epochKey = "factory:epoch";
-const watchedKey = "factory:repositories:watched";
-const sweptKey = "factory:swept";
-const spentPrefix = "factory:usage:";
-const spentMs = 90 * 24 * 60 * 60 * 1000;
 
 // ARGV: 1 to keep the greater of two values or -1 for the lesser, then each field and its value.
 const mergeFields = `
@@ -51,14 +47,14 @@ export class Marks {
   }
 
   async *spending(): AsyncGenerator<Spent> {
-    for (const account of await namesUnder(this.#redis, spentPrefix, "hash")) {
-      yield { account, tokens: await this.#numbers(spentPrefix + account) };
+    for (const account of await namesUnder(this.#redis, usagePrefix, "hash")) {
+      yield { account, tokens: await this.#numbers(usagePrefix + account) };
     }
   }
 
   async mergeSpent({ account, tokens }: Spent): Promise<void> {
-    await this.#redis.eval(mergeFields, 1, spentPrefix + account, 1, ...Object.entries(tokens).flat());
-    await this.#redis.pexpire(spentPrefix + account, spentMs);
+    await this.#redis.eval(mergeFields, 1, usagePrefix + account, 1, ...Object.entries(tokens).flat());
+    await this.#redis.pexpire(usagePrefix + account, usageMs);
   }
 
   /** In order, so that the same data gives the same bytes. */

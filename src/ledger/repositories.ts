@@ -5,13 +5,13 @@ import type { Intake, SettingsSeen } from "../core/snapshot.ts";
 
 type Installed = Pick<Address, "installationId" | "repositoryId">;
 
-const epochKey = "factory:epoch";
-const watchedKey = "factory:repositories:watched";
+export const epochKey = "factory:epoch";
+export const watchedKey = "factory:repositories:watched";
 const labelledKey = "factory:repositories:labelled";
 const intakeKey = "factory:repositories:intake";
 const versionKey = "factory:repositories:settings-version";
 const disabledKey = "factory:repositories:disabled";
-const sweptKey = "factory:swept";
+export const sweptKey = "factory:swept";
 
 /** What is known of each repository that the App is installed on. */
 export class Repositories {

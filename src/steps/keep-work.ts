@@ -42,7 +42,7 @@ export async function keepWork(services: Services, target: Target, attempt: stri
     ending,
     change,
     refusedHosts: refusedHosts.slice(0, refusedHostsShown),
-    keptUntil: keepMs ? Date.now() + keepMs : undefined,
+    keptUntil: keepMs || fault ? Date.now() + keepMs : undefined,
   };
 }
 

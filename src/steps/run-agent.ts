@@ -50,6 +50,7 @@ export async function runAgent(
       type: "attempt.start",
       attempt: id,
       base: workplace.base,
+      model: chooseModel(config, target.settings, attempt.agent).model,
       prompt: formOf(target, attempt).prompt,
     });
     if (started.refusal) return { kind: "aborted" };

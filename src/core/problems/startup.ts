@@ -71,7 +71,7 @@ export const startupProblems = {
   port_unavailable: { cause: "Factory cannot listen on its port.", fix: "Free the port, or set `PORT` and `HOST`." },
   model_key_missing: {
     cause: "Factory has no key for the model.",
-    fix: "Ask the admin to set `OPENAI_API_KEY` and restart Factory, then start the run again.",
+    fix: "Ask the admin to set `OPENAI_API_KEY`, or `ANTHROPIC_API_KEY` for Claude Code, and restart Factory. Then start the run again.",
   },
   chain_broken: {
     cause: "A target's receipts are damaged, so Factory does nothing more for it.",
