@@ -1,3 +1,4 @@
+import { readAttemptId } from "./attempt-id.ts";
 import { probeOf } from "./inquiry/inquiry.ts";
 import type { Target } from "./state.ts";
 
@@ -10,7 +11,8 @@ export function targetOfFolder(folder: string): string | undefined {
 export function isDispensable(target: Target, folder: string): boolean {
   if (target.run.status === "running") return false;
   const attempt = target.attempts[folder];
-  if (!attempt) return true;
+  // An attempt that no receipt knows is from before the loss of Redis, and its diff may be the only copy.
+  if (!attempt) return target.run.status === "merged" || !readAttemptId(folder);
   if (!attempt.ending) return false;
   return target.run.status === "merged" || target.branch.landed.includes(folder) || Boolean(probeOf(target, attempt));
 }

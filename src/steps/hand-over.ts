@@ -49,6 +49,9 @@ export async function takeOver(services: Services, { id, base, route }: Attempt)
     const other = (await fleet.workers()).find((record) => record.id === holder.worker);
     const mayReturn = other && (other.state !== "offline" || Date.now() < other.seenAt + patienceMs);
     if (mayReturn && routesOf(other).includes(route)) throw new Later("Its computer is another worker's", 1000);
+    // A data folder that was given a new id still has the computers of its old one, and in them the only copy.
+    const inherited = (await computers.survey()).some((one) => one.name === id && one.doubt === "foreign");
+    if (inherited) return fleet.hold(id, { worker, handedOver: false });
     log.warn({ attempt: id, holder: holder.worker }, "Going on without the worker that has this attempt's computer");
   }
   // It is from an earlier turn of this worker's, or it calls another worker's gateway.

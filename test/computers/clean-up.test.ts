@@ -5,9 +5,12 @@ import { expect, onTestFinished, test as plainTest } from "vitest";
 import { openArtifacts } from "../../src/artifacts/artifacts.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
 import { reasonOf, spentComputers } from "../../src/core/kept.ts";
+import { isDispensable } from "../../src/core/retention.ts";
 import { RepositoryCache } from "../../src/git/repository-cache.ts";
+import { Fleet } from "../../src/ledger/fleet.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Queues } from "../../src/ledger/queues.ts";
+import { takeOver } from "../../src/steps/hand-over.ts";
 import { lookUpWorkspace } from "../../src/steps/look-up-workspace.ts";
 import { sweepComputers } from "../../src/steps/sweep-computers.ts";
 import { makeOrigin } from "../git/origin.ts";
@@ -45,6 +48,14 @@ plainTest("at the bound, only stored work makes room", () => {
   ];
   const spent = (count: number) => spentComputers([...others, ...stranded(count)], 100);
   expect([8, 9, 12].map(spent)).toEqual([[], ["rescued"], ["inspected", "rescued"]]);
+});
+
+plainTest.for([
+  ["stopped", "7-1-old-1-codex", false],
+  ["stopped", "7-1-old-supervisor-1-1", true],
+  ["merged", "7-1-old-1-codex", true],
+])("once a target has %s, retention may delete %s, which no receipt knows: %s", ([status, folder, deleted]) => {
+  expect(isDispensable({ run: { status }, attempts: {} }, folder)).toBe(deleted);
 });
 
 async function worker() {
@@ -119,4 +130,18 @@ plainTest("a new computer moves a stranger aside, and waits for room among the s
   await computers.create(spec("check-7-1"));
   const aside = (await readdir(folder)).find((name) => name.startsWith("check-7-1.")) ?? "";
   expect(await readFile(join(folder, aside, "notes"), "utf8")).toBe("mine");
+});
+
+test("a data folder with a new id goes on in the computer that its old id left", async ({ connect }) => {
+  const { origin, computers, computersOf, spec } = await worker();
+  const [id, fleet, log] = ["7-1-a-1-codex", new Fleet(connect()), pino({ level: "silent" })];
+  const left = await computersOf("old").create(spec(id));
+  await outputOf(left, "echo draft > draft");
+  await left.halt();
+  await fleet.hold(id, { worker: "old", handedOver: false });
+
+  await takeOver({ computers, config: {}, fleet, log, worker: "us" }, { id, base: origin.base, route: "codex" });
+
+  expect(await fleet.holderOf(id)).toEqual({ worker: "us", handedOver: false });
+  expect(await outputOf(await computers.open(id), "cat draft")).toBe("draft");
 });
