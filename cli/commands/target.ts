@@ -130,6 +130,7 @@ function addMoving(program: Command, { configure, teardown, exit }: Context): vo
     .command("export")
     .description("print every receipt, and all memory, for a backup or a move")
     .addHelpText("after", contents)
+    .addHelpText("after", "It holds issues' text, so run `umask 077` first to keep the file private.")
     .addHelpText("after", examples(["export > factory.jsonl"], "a damaged chain was left out"))
     .action(async () => {
       const [{ borrowDesk }, { exportAll }] = await Promise.all([

@@ -44,6 +44,12 @@ test("an admin follows a run across attempts, steers it, and reads what it did a
   const { rows } = await admin.json((desk) => usage(desk, github.repo, { by: "pull-request", json: true }));
   expect(rows).toMatchObject([{ pullRequest: `${github.repo}#${detail.pullRequest}`, ...detail.usage, cost: null }]);
 
+  const { input, cached, output } = detail.usage;
+  const priced = deskOn(world.redis, { FACTORY_PRICES: `${model.request(3).body.model}=2/1/9` });
+  const { total } = await priced.json((desk) => usage(desk, undefined, json));
+  expect(total.cost).toBeGreaterThan(0);
+  expect(total.cost * 1e6).toBeCloseTo(2 * (input - cached) + cached + 9 * output);
+
   const receipts = await admin.json((desk) => show(desk, name, json));
   const { seq: to } = receipts.find(({ type }) => type === "attempt.started");
   expect((await admin.run((desk) => replay(desk, name, { to }))).out).toMatch(/^Stage +working$/m);

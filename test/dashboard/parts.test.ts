@@ -5,7 +5,9 @@ import { expect, onTestFinished } from "vitest";
 import { readConfig } from "../../src/config/config.ts";
 import { summaryOf } from "../../src/core/summary.ts";
 import { Board, boardKey } from "../../src/ledger/board.ts";
+import { Live } from "../../src/ledger/live.ts";
 import { Streams } from "../../src/ledger/streams.ts";
+import { AttemptRows } from "../../src/server/dashboard/attempts.ts";
 import { readDiff } from "../../src/server/dashboard/diff.ts";
 import { draw } from "../../src/server/dashboard/drawing.ts";
 import { dashboardRoutes } from "../../src/server/dashboard/routes.ts";
@@ -45,7 +47,9 @@ test("with no password, only loopback's names are answered, and only reads", asy
 test("with a password, every request needs it, under any name", async ({ connect }) => {
   const ask = dashboard(connect(), { FACTORY_DASHBOARD_PASSWORD: password });
   for (const headers of [{}, basic(""), basic(`${password}!`), { accept: "text/event-stream" }]) {
-    expect((await ask("/", headers)).status).toBe(401);
+    for (const path of ["/", "/workers", "/targets/1-2", "/live.js", "/nothing"]) {
+      expect((await ask(path, headers)).status, path).toBe(401);
+    }
   }
   expect((await ask("/", { ...basic(password), host: "factory.example" })).status).toBe(200);
 });
@@ -130,4 +134,32 @@ test("a diff hides secrets and binary files, and is bounded", () => {
   expect(partial).toBe(true);
   const oddNames = `${added("x b/y", "")}diff --git "a/caf\\303\\251" "b/caf\\303\\251"\n`;
   expect(readDiff(Buffer.from(oddNames), secrets).files.map(({ path }) => path)).toEqual(["x b/y", "café"]);
+});
+
+test("a diff shows no part of a key that replaces another, is quoted by git, or is cut in two", () => {
+  const pem = () =>
+    `${generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({ type: "pkcs1", format: "pem" })}`.trim();
+  const [[begin, ...old], [, ...key]] = [pem().split("\n"), pem().split("\n")];
+  const signed = (sign: string, lines: string[]) => lines.map((line) => `${sign}${line}\n`).join("");
+  const start = "diff --git a/key b/key\n@@ -1,15 +1,15 @@";
+
+  for (const patch of [
+    `${start}\n ${begin}\n${signed("-", old)}\\ No newline at end of file\n${signed("+", key)}`,
+    `${start} ${key[2]}\n+more\n`,
+    `${start}\n${signed("+", ["x ".repeat(149_800), `${begin}`, ...key])}`,
+  ]) {
+    const { files } = readDiff(Buffer.from(patch), secrets);
+    expect(files[0]?.runs).not.toEqual([]);
+    for (const line of [old[2], key[2]]) expect(JSON.stringify(files)).not.toContain(line);
+  }
+});
+
+test("output hides a secret that has a colour within it", async ({ connect }) => {
+  const story = running();
+  const { attempt } = story;
+  story.put({ type: "attempt.admit", attempt });
+  const live = new Live(connect());
+  await live.add(attempt, "It is \u001b[31mtwelve\u001b[m-or-more.");
+  const rows = new AttemptRows({ live, secrets: await Secrets.open([password]) });
+  expect(await rows.of(story.target, attempt)).toMatchObject([{ traces: { output: "It is REDACTED.\n" } }]);
 });

@@ -1,6 +1,8 @@
 import { expect, vi } from "vitest";
+import { usage } from "../../cli/target/usage.ts";
 import { improvise } from "../../playground/model/improvise.ts";
 import { approve, decide, refuse, report, run, say, until } from "../../playground/model/steps.ts";
+import { deskOn } from "../cli/desk.ts";
 import { test, type World } from "../support/world.ts";
 
 const supervisor = "You are the supervisor";
@@ -87,6 +89,13 @@ test("an investigation with two rounds of evidence ends in one report, with no b
   expect(lastOf(world, "Write the report").text).toMatch(/two waits.*Nobody else.*No logs/s);
   const searchers = model.requests.filter(({ body }) => JSON.stringify(body).includes("search_query"));
   expect(searchers).toEqual([lastOf(world, "Search the web")]);
+
+  const admin = deskOn(world.redis, { FACTORY_PRICES: "overseer=1000000/1000000/0" });
+  const { rows } = await admin.json((desk) => usage(desk, undefined, { by: "model", json: true }));
+  expect(rows).toMatchObject([
+    { model: searchers[0]?.body.model, cost: null },
+    { model: "overseer", cost: rows[1].input },
+  ]);
 });
 
 test("an abort ends the supervisor's call and a task's agent, and a refusal ends the inquiry", async ({ world }) => {

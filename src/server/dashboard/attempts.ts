@@ -5,6 +5,7 @@ import type { Attempt, Target } from "../../core/state.ts";
 import { explained } from "../../core/views/problems.ts";
 import { patchName } from "../../steps/shelf.ts";
 import { tail } from "../../text/quote.ts";
+import type { Secrets } from "../../text/secrets.ts";
 import { type Diff, readDiff } from "./diff.ts";
 import type { Sources } from "./sources.ts";
 import { nameOf } from "./tasks.ts";
@@ -55,7 +56,8 @@ export class AttemptRows {
     if (attempt.ending) return this.#stored.fetch(attempt.id, { context: attempt });
     const known = this.#heard.get(attempt.id);
     const entries = await this.#sources.live.since(attempt.id, known?.cursor);
-    const output = endOf((known?.output ?? "") + entries.map(({ text }) => text).join(""));
+    const news = plain(entries.map(({ text }) => text).join(""), this.#sources.secrets);
+    const output = tail((known?.output ?? "") + news, outputLength);
     this.#heard.set(attempt.id, { cursor: entries.at(-1)?.cursor ?? known?.cursor, output });
     return { output };
   }
@@ -67,7 +69,7 @@ export class AttemptRows {
       change?.paths ? artifacts.load(id, patchName) : undefined,
     ]);
     // No character takes more than four bytes.
-    const output = endOf(new TextDecoder().decode(log?.subarray(-4 * outputLength)));
+    const output = tail(plain(new TextDecoder().decode(log?.subarray(-4 * outputLength)), secrets), outputLength);
     return { output, diff: patch && readDiff(patch, secrets) };
   }
 }
@@ -98,6 +100,8 @@ function stateOf({ ending, admittedAt, base }: Attempt, live: boolean): string {
   return base ? "working" : "preparing";
 }
 
-function endOf(output: string): string {
-  return stripVTControlCharacters(tail(output, outputLength));
+/** Output is stored redacted, but a colour within a secret, as grep puts there, hides it from that search. */
+function plain(output: string, secrets: Secrets): string {
+  const text = stripVTControlCharacters(output).replaceAll("\0", "");
+  return text === output ? text : secrets.redact(text);
 }
