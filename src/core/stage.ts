@@ -49,9 +49,7 @@ export function troubles(target: Target): Trouble[] {
 }
 
 function lackOfWorkers(target: Target): Trouble[] {
-  const routes = target.unserved.filter((route) =>
-    liveAttempts(target).some((one) => one.route === route && !one.admittedAt),
-  );
+  const routes = target.unserved.filter((route) => liveAttempts(target).some((one) => one.route === route));
   const at = target.place.number;
   const detail = routes.map((route) => route.replace("+", ", with the labels ").replaceAll("+", " ")).join("\n");
   return routes.length > 0 ? [{ subject: `${at}`, at, problem: { code: "no_worker", detail } }] : [];

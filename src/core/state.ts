@@ -68,7 +68,7 @@ export interface Target {
   waived: Ref[];
   tasks: Record<string, Task>;
   attempts: Record<string, Attempt>;
-  /** The routes of waiting attempts that no worker served at the last look. */
+  /** The routes of live attempts that no worker served at the last look. */
   unserved: string[];
   firings: Record<string, Firing>;
   /** Oldest first. */

@@ -31,6 +31,7 @@ function backoffStrategy(retry: number): number {
 
 export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledger: Ledger, log: Logger): Working {
   const room = new Room(handler.concurrency);
+  let closing = false;
 
   // BullMQ passes the signal only to a function that declares all three parameters.
   function take(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
@@ -42,6 +43,8 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
     const entered = room.enter();
     try {
       if (!entered) throw new Later("This worker is full", 0);
+      // It was on its way here when the others were cancelled.
+      if (closing) throw new Later("This worker is shutting down", 0);
       await handler.run(queued.data, signal ?? new AbortController().signal);
     } catch (error) {
       if (error instanceof Later || signal?.aborted) {
@@ -88,6 +91,7 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
   room.share(workers);
   return {
     async close(): Promise<void> {
+      closing = true;
       const closed = workers.map((worker) => worker.close(redis.status !== "ready"));
       for (const worker of workers) worker.cancelAllJobs("The worker is shutting down");
       await Promise.all(closed);

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { AgentEvent, Conversation } from "../agents/agent.ts";
 import type { Form } from "../agents/answer.ts";
 import { visibleSteer } from "../agents/packet.ts";
@@ -53,8 +54,10 @@ export async function attend(
   async function note(event: AgentEvent): Promise<void> {
     timers.note(event);
     if (event.type === "output") {
-      transcript.add(event.text);
-      live.add(attempt, secrets.redact(event.text)).catch((err) => log.debug({ err, attempt }));
+      // A colour inside a secret would hide it from the redactor.
+      const text = stripVTControlCharacters(event.text);
+      transcript.add(text);
+      live.add(attempt, secrets.redact(text)).catch((err) => log.debug({ err, attempt }));
     }
     if (event.type === "heard" && Number(event.id)) {
       await ledger.apply(target, { type: "steer.deliver", attempt, steer: Number(event.id) });

@@ -36,3 +36,11 @@ test("the admin's steers keep their order, and an abort is final", () => {
   expect(summaryOf(story.target, 0)).toMatchObject({ stage: "stopped", live: 0, problems: ["aborted_by_admin"] });
   expect(story.put({ type: "admin.abort" }).refusal).toBe("idle");
 });
+
+test("an attempt whose only worker has left says so, until one takes it up", () => {
+  const story = family()
+    .admits()
+    .put({ type: "tick", served: ["claude"] });
+  expect(story.troubles).toEqual(["#7 no_worker"]);
+  expect(story.admits().troubles).toEqual([]);
+});

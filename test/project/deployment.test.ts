@@ -36,7 +36,7 @@ test("only the server is published, and by default only on loopback", () => {
   const names = Object.keys(services);
   expect(names.filter((name) => services[name].ports)).toEqual(["server"]);
   expect(names.filter((name) => services[name].network_mode === "host")).toEqual(["setup"]);
-  expect(services.server.ports).toEqual([expect.stringContaining(":-127.0.0.1:")]);
+  expect(services.server.ports).toEqual(Array(2).fill(expect.stringContaining(":-127.0.0.1:")));
 });
 
 test("Redis has a password, is append-only and evicts nothing", () => {

@@ -1,4 +1,5 @@
 import { pino } from "pino";
+import { register } from "prom-client";
 import { expect, onTestFinished, vi } from "vitest";
 import { start } from "../../cli/start.ts";
 import { Teardown } from "../../cli/teardown.ts";
@@ -16,6 +17,8 @@ function recorder() {
 test("an admin sees a delivery in the metrics and the log, and a shutdown in /readyz", async ({ world }) => {
   const { maintainer, model, github } = world;
   await world.stop();
+  // Earlier tests in this process have counted too.
+  register.resetMetrics();
   const teardown = new Teardown();
   onTestFinished(() => teardown.run());
   const { lines, log } = recorder();

@@ -39,7 +39,10 @@ export const attemptFolds = {
 
   "attempt.delayed": (target, { attempt }) => change(target, attempt, { delayed: true }),
 
-  "attempt.admitted": (target, { attempt, at }) => change(target, attempt, { admittedAt: at, measuredAt: at }),
+  "attempt.admitted": (target, { attempt, at }) => ({
+    ...change(target, attempt, { admittedAt: at, measuredAt: at }),
+    unserved: target.unserved.filter((route) => route !== attemptOf(target, attempt).route),
+  }),
 
   // Its prompt is made from the state at this receipt, so it holds every steer so far.
   "attempt.started": (target, { attempt: id, base, model }) => {

@@ -3,7 +3,7 @@ import type { Catalogue } from "./explanation.ts";
 export const fleetProblems = {
   no_worker: {
     cause: "No worker is running that has this task's agent and the labels that the repository asks for.",
-    fix: "Ask the admin to start one, or choose another agent or other `workerLabels`. The run then goes on.",
+    fix: "Ask the admin to start one. If the task has not begun, you can also choose another agent or other `workerLabels`. The run then goes on.",
   },
   agent_label_unclear: {
     cause: "This issue's `agent:` labels do not name exactly one agent that Factory has.",

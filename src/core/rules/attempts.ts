@@ -57,9 +57,11 @@ export function tendQueue(target: Target, now: number): Fact[] {
   });
 }
 
-/** Notes which of the waiting attempts no worker can take, so that people hear of it. */
+/** Notes which of the live attempts no worker can take, so that people hear of it. */
 export function surveyRoutes(target: Target, served: string[]): Fact[] {
-  const routes = [...new Set(waiting(target).map(({ route }) => route))].filter((route) => !served.includes(route));
+  const routes = [...new Set(liveAttempts(target).map(({ route }) => route))].filter(
+    (route) => !served.includes(route),
+  );
   return routes.join() === target.unserved.join() ? [] : [{ type: "routes.surveyed", unserved: routes }];
 }
 
