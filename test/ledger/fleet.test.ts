@@ -30,7 +30,7 @@ test("only a working worker with a heartbeat serves its routes, and a silent one
 
 test("an attempt is left for the worker that has its computer, while that one may take it", async ({ connect }) => {
   const fleet = new Fleet(connect());
-  const computers = { open: async (_name: string) => undefined };
+  const computers = { open: async (_name: string) => undefined, survey: async () => [] };
   const services = { fleet, computers, worker: "me", config: {}, log: pino({ level: "silent" }) } as Services;
   const cases: [Partial<WorkerRecord>, handedOver: boolean, waits: boolean][] = [
     [{}, false, true],
