@@ -13,6 +13,11 @@ export interface Place extends Address {
   url: string;
 }
 
+/** Only the ids, for a job. */
+export function addressOf({ installationId, repositoryId, repositoryNodeId, number }: Place): Address {
+  return { installationId, repositoryId, repositoryNodeId, number };
+}
+
 export function targetId({ repositoryId, number }: Pick<Address, "repositoryId" | "number">): string {
   return `${repositoryId}-${number}`;
 }

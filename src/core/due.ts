@@ -1,8 +1,9 @@
+import { addressOf } from "./address.ts";
 import { auditIsDue } from "./audit-due.ts";
 import { hostTurns } from "./hooks/firing.ts";
 import { openInquiry } from "./inquiry/inquiry.ts";
 import { supervisionOf } from "./inquiry/supervision.ts";
-import { type Job, jobKey, type TargetJob } from "./job.ts";
+import type { Job } from "./job.ts";
 import { publishIsDue } from "./landing.ts";
 import { liveAttempts } from "./lookup.ts";
 import { checker, routeOf } from "./route.ts";
@@ -16,8 +17,7 @@ export function due(state: Target, now: number): Job[] {
   const { id: target, place } = state;
   const jobs: Job[] = attemptJobs(state);
   if (state.request || ["reading", "filed"].includes(openInquiry(state)?.phase ?? "")) {
-    const { installationId, repositoryId, repositoryNodeId, number } = place;
-    jobs.push({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
+    jobs.push({ kind: "reconcile", address: addressOf(place) });
   }
   if (publishIsDue(state)) jobs.push({ kind: "publish", target, route: routeOf(checker, state.settings.workerLabels) });
   if (hostTurns(state).length > 0) jobs.push({ kind: "hook", target });
@@ -34,8 +34,4 @@ export function due(state: Target, now: number): Job[] {
 
 export function attemptJobs(state: Target): Job<"attempt">[] {
   return liveAttempts(state).map(({ id, route }) => ({ kind: "attempt", target: state.id, attempt: id, route }));
-}
-
-export function isDue(state: Target, job: TargetJob, now: number): boolean {
-  return due(state, now).some((other) => other.kind === job.kind && jobKey(other) === jobKey(job));
 }

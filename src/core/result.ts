@@ -28,5 +28,14 @@ export type DeliveryResult = z.infer<typeof DeliveryResult>;
 
 /** What an agent that is blocked needs to know. */
 export function questionOf({ summary, handoff }: DeliveryResult): string {
-  return [...new Set([summary, handoff].filter(Boolean))].join("\n\n");
+  return distinct(summary, handoff);
+}
+
+/** What an agent that has not finished says is left. */
+export function remainderOf({ handoff, completion }: DeliveryResult): string {
+  return distinct(handoff, ...completion.remaining);
+}
+
+function distinct(...paragraphs: string[]): string {
+  return [...new Set(paragraphs.filter(Boolean))].join("\n\n");
 }

@@ -1,4 +1,5 @@
 import type { Computer, ComputerSpec, Computers, Environment } from "../computers/computer.ts";
+import { wrap } from "../computers/wrap.ts";
 import { declaredConnections } from "../config/connections.ts";
 import { readAttemptId } from "../core/attempt-id.ts";
 import { hostsOf, registriesIn, type Scoped, scopesOf, wishesOf } from "../core/connection.ts";
@@ -40,18 +41,10 @@ export function withHosts(spec: ComputerSpec, scopes: Scoped[]): ComputerSpec {
 export function connect(computer: Computer, scopes: Scoped[]): Computer {
   if (scopes.length === 0) return computer;
   const variables = { ...cloudVariables, ...registryVariables(registriesIn(scopes), computer.gatewayUrl) };
-  return {
-    name: computer.name,
-    gatewayUrl: computer.gatewayUrl,
+  return wrap(computer, {
     run: (command, options) => computer.run(command, { ...options, env: { ...variables, ...options?.env } }),
     start: (name, command, env) => computer.start(name, command, { ...variables, ...env }),
-    attach: (name) => computer.attach(name),
-    write: (files) => computer.write(files),
-    read: (path, maxBytes) => computer.read(path, maxBytes),
-    refusedHosts: () => computer.refusedHosts(),
-    halt: () => computer.halt(),
-    release: () => computer.release(),
-  };
+  });
 }
 
 async function scopesOfComputer({ config, ledger }: Parts, name: string): Promise<Scoped[]> {

@@ -1,4 +1,5 @@
 import type { Computer, ComputerSpec, Computers, Exit } from "../computers/computer.ts";
+import { wrap } from "../computers/wrap.ts";
 import { remedyOf } from "../core/missing-tool.ts";
 import type { Outfit } from "../core/outfit.ts";
 import { outfitFiles, profilePath, programsFolder } from "./outfit-files.ts";
@@ -15,18 +16,10 @@ export async function equip(computer: Computer, outfit: Outfit): Promise<Compute
     await computer.run(`chmod --silent +x ${programsFolder}/*`);
   }
   const [beforeCommand, beforeAgent] = any ? [`. ${profilePath}; `, `export BASH_ENV=${profilePath}; `] : ["", ""];
-  return {
-    name: computer.name,
-    gatewayUrl: computer.gatewayUrl,
+  return wrap(computer, {
     run: (command, options) => computer.run(beforeCommand + command, options).then(withRemedy),
     start: (name, command, env) => computer.start(name, beforeAgent + command, env),
-    attach: (name) => computer.attach(name),
-    write: (files) => computer.write(files),
-    read: (path, maxBytes) => computer.read(path, maxBytes),
-    refusedHosts: () => computer.refusedHosts(),
-    halt: () => computer.halt(),
-    release: () => computer.release(),
-  };
+  });
 }
 
 /** The same computers, each equipped as it is created. */

@@ -1,4 +1,4 @@
-import { type Address, targetId } from "../core/address.ts";
+import { type Address, addressOf, targetId } from "../core/address.ts";
 import { hasLabel } from "../core/labels.ts";
 import type { Target } from "../core/state.ts";
 import type { Glimpse } from "../github/glimpse.ts";
@@ -63,8 +63,7 @@ export async function runningIn(books: Books, repositoryId: number): Promise<Tar
 
 export async function lookAgain({ queues }: Books, targets: Target[]): Promise<void> {
   for (const { place } of targets) {
-    const { installationId, repositoryId, repositoryNodeId, number } = place;
-    await queues.add({ kind: "reconcile", address: { installationId, repositoryId, repositoryNodeId, number } });
+    await queues.add({ kind: "reconcile", address: addressOf(place) });
   }
 }
 

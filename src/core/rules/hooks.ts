@@ -7,13 +7,15 @@ import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Target } from "../state.ts";
 import { addFollowUp } from "./follow-ups.ts";
-import type { Rules } from "./rule.ts";
+import type { Rules, Ruling } from "./rule.ts";
 
 export const hookRules = {
-  "action.intend": (target, { firing, action }) =>
-    hostTurns(target)[0]?.key === action && hostTurns(target)[0]?.firing.id === firing
+  "action.intend"(target, { firing, action }): Ruling {
+    const [next] = hostTurns(target);
+    return next?.key === action && next.firing.id === firing
       ? [{ type: "action.intended", firing, action }]
-      : "superseded",
+      : "superseded";
+  },
 
   "action.finish": (_, { firing, action }) => [{ type: "action.finished", firing, action, output: "" }],
 } satisfies Partial<Rules>;

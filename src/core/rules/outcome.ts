@@ -2,7 +2,7 @@ import { limits } from "../limits.ts";
 import { taskOf } from "../lookup.ts";
 import { explain, type Problem, type ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
-import { type DeliveryResult, questionOf } from "../result.ts";
+import { type DeliveryResult, questionOf, remainderOf } from "../result.ts";
 import type { Attempt, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
 
@@ -26,7 +26,7 @@ function weigh(target: Target, attempt: Attempt, result: DeliveryResult): Fact[]
   const wasGit = followUp?.merges && !attempt.after;
   if (!wasGit && unheard(target, attempt).length > 0) return [];
 
-  const { outcome, summary, handoff, completion, alignment, tooLarge } = result;
+  const { outcome, summary, completion, alignment, tooLarge } = result;
   if (tooLarge && outcome !== "approved" && !followUp) return hold({ code: "task_too_large", detail: summary });
   if (outcome === "blocked") return hold({ code: "agent_blocked", detail: questionOf(result) });
   if (wasGit && outcome === "changes_requested") {
@@ -37,7 +37,7 @@ function weigh(target: Target, attempt: Attempt, result: DeliveryResult): Fact[]
       {
         type: "task.returned",
         task,
-        problem: { code: "work_unfinished", detail: distinct(handoff, ...completion.remaining) },
+        problem: { code: "work_unfinished", detail: remainderOf(result) },
       },
     ];
   }
@@ -60,8 +60,4 @@ export function breakCircuit({ run, block, stopsInARow: [first, second] }: Targe
   const { code } = second.problem;
   if (first.problem.code !== code || ownCauses.includes(code)) return [];
   return [{ type: "run.blocked", problem: { code: "circuit_broken", detail: `${code}: ${explain(code).cause}` } }];
-}
-
-function distinct(...paragraphs: string[]): string {
-  return [...new Set(paragraphs.filter(Boolean))].join("\n\n");
 }
