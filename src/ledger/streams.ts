@@ -6,6 +6,7 @@ import type { Target } from "../core/state.ts";
 import type { Summary } from "../core/summary.ts";
 import { boardKey } from "./board.ts";
 import { type End, type Link, linksOf, seal, unseal } from "./chain.ts";
+import { currentLease, LeaseLost } from "./lease.ts";
 import { namesUnder } from "./scan.ts";
 import { changesChannel } from "./signals.ts";
 
@@ -17,11 +18,13 @@ export interface Head {
 
 const busyKey = "factory:busy";
 
-// KEYS: stream, busy set, board. ARGV: target, expected hash, whether busy, channel, summary, then seq, body and hash for each link.
+// KEYS: stream, busy set, board, and the lease if there is one.
+// ARGV: target, expected hash, whether busy, channel, summary, the lease's token, then seq, body and hash for each link.
 const compareAndAppend = `
+if KEYS[4] and redis.call("GET", KEYS[4]) ~= ARGV[6] then return -1 end
 local last = redis.call("XREVRANGE", KEYS[1], "+", "-", "COUNT", 1)[1]
 if (last and last[2][4] or ARGV[1]) ~= ARGV[2] then return 0 end
-for i = 6, #ARGV, 3 do
+for i = 7, #ARGV, 3 do
   redis.call("XADD", KEYS[1], ARGV[i] .. "-0", "body", ARGV[i + 1], "hash", ARGV[i + 2])
 end
 redis.call(ARGV[3] == "true" and "SADD" or "SREM", KEYS[2], ARGV[1])
@@ -82,8 +85,12 @@ export class Streams {
   /** As `append`, for links that are sealed already. */
   async extend(id: string, after: End, links: Link[], busy: boolean, summary: Summary): Promise<boolean> {
     const fields = links.flatMap(({ body, hash }, n) => [`${after.seq + n + 1}`, body, hash]);
-    const values = [id, after.hash, `${busy}`, changesChannel, JSON.stringify(summary), ...fields];
-    return (await this.#redis.call("EVAL", [compareAndAppend, 3, keyOf(id), busyKey, boardKey, ...values])) === 1;
+    const lease = currentLease();
+    const keys = [keyOf(id), busyKey, boardKey, ...(lease ? [lease.key] : [])];
+    const values = [id, after.hash, `${busy}`, changesChannel, JSON.stringify(summary), lease?.token ?? "", ...fields];
+    const outcome = await this.#redis.call("EVAL", [compareAndAppend, keys.length, ...keys, ...values]);
+    if (outcome === -1) throw new LeaseLost();
+    return outcome === 1;
   }
 
   /** As they are stored, and not verified. */

@@ -5,6 +5,7 @@ import { type Job, type JobKind, queueOf } from "../core/job.ts";
 import { Later } from "../core/later.ts";
 import { Fault, type Problem } from "../core/problem.ts";
 import { asJob } from "./job-log.ts";
+import { jobLeaseMs, underLease } from "./lease.ts";
 import type { Ledger } from "./ledger.ts";
 import { countFailure, measureWait } from "./metrics.ts";
 import { queuePrefix } from "./queues.ts";
@@ -36,7 +37,8 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
   // BullMQ passes the signal only to a function that declares all three parameters.
   function take(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
     measureWait(handler.kind, queued);
-    return asJob(queued.data as Job, () => attend(queued, token, signal));
+    const lease = { redis, key: `${queued.queueQualifiedName}:${queued.id}:lock`, token: token ?? "" };
+    return underLease(lease, () => asJob(queued.data as Job, () => attend(queued, token, signal)));
   }
 
   async function attend(queued: Queued<Job<K>>, token?: string, signal?: AbortSignal): Promise<void> {
@@ -75,8 +77,12 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       connection: redis,
       prefix: queuePrefix,
       concurrency: handler.concurrency,
-      // A dead worker's lock lapses within 30 s. At the default, its job could then wait as long again.
-      stalledInterval: 5000,
+      // Another worker has a dead one's job within the lease and two checks: 13 s.
+      lockDuration: jobLeaseMs,
+      lockRenewTime: jobLeaseMs / 3,
+      stalledInterval: 2000,
+      // Beyond this, a job is taken for the cause of its workers' deaths.
+      maxStalledCount: 20,
       settings: { backoffStrategy },
     });
     worker.on("error", (err) => log.debug({ err, queue: worker.name }, "Worker error"));
