@@ -8,6 +8,7 @@ import { Fault } from "../core/problem.ts";
 import { apiOf } from "../core/provider.ts";
 import { WorkerLabels } from "../core/route.ts";
 import { agentVariables, anthropic } from "./agent-variables.ts";
+import { archiveVariables } from "./archive-variables.ts";
 import { auditVariables } from "./audit-variables.ts";
 import { cacheVariables } from "./cache-variables.ts";
 import { connectionVariables } from "./connection-variables.ts";
@@ -73,6 +74,7 @@ export const Variables = z.object({
   ...imageVariables,
   ...connectionVariables,
   ...auditVariables,
+  ...archiveVariables,
   ...metricsVariables,
   ...agentVariables,
   ...fleetVariables,
