@@ -4,6 +4,7 @@ import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Probot } from "probot";
 import type { Artifacts } from "../src/artifacts/artifacts.ts";
+import { fenced } from "../src/artifacts/fenced.ts";
 import { redactingText } from "../src/artifacts/redacting.ts";
 import type { App } from "../src/config/app.ts";
 import type { Config } from "../src/config/config.ts";
@@ -15,6 +16,7 @@ import { connect } from "../src/ledger/connect.ts";
 import { startRedis } from "../src/ledger/embedded-redis.ts";
 import { Fleet } from "../src/ledger/fleet.ts";
 import { Grants } from "../src/ledger/grants.ts";
+import { confirmLease } from "../src/ledger/lease.ts";
 import { Ledger } from "../src/ledger/ledger.ts";
 import { Live } from "../src/ledger/live.ts";
 import { Memory } from "../src/ledger/memory.ts";
@@ -82,12 +84,12 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     board: new Board(redis),
     live: new Live(redis),
     fleet: new Fleet(redis),
-    artifacts: redactingText(await artifactsOf(config), (text) => secrets.redact(text)),
+    artifacts: redactingText(fenced(await artifactsOf(config), confirmLease), (text) => secrets.redact(text)),
     memory: new Memory(redis),
     grants: new Grants(redis),
     passes: new Passes(redis),
     probot,
-    github: new GitHub(probot, budget, secrets),
+    github: new GitHub(probot, budget, secrets, confirmLease),
   };
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { gitError, objectId } from "./git.ts";
-import { credentials, type Remote } from "./remote.ts";
+import { type Remote, talk } from "./remote.ts";
 import type { Store } from "./store.ts";
 
 export type Heads = Record<string, string | undefined>;
@@ -9,15 +9,16 @@ export const fetchFlags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--n
 
 export async function fetchHeads(store: Store, remote: Remote, branches: readonly string[]): Promise<Heads> {
   if (branches.length === 0) return {};
-  const [git, config] = await Promise.all([store.openFor(remote), credentials(remote)]);
+  // A token that is not at hand is minted while the store opens.
+  const [git] = await Promise.all([store.openFor(remote), remote.token()]);
 
   // A plain name fails the whole fetch if its branch is missing. A pattern just matches nothing.
   const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${localRef(branch)}*`);
-  try {
-    await git.run(["fetch", "--prune", ...fetchFlags, "--", remote.url, ...refspecs], { config, under: store.lock });
-  } catch (error) {
+  const args = ["fetch", "--prune", ...fetchFlags, "--", remote.url, ...refspecs];
+  const exit = await talk(git, remote, args, { under: store.lock });
+  if (exit.code !== 0) {
     store.distrust();
-    throw error;
+    throw gitError(args, exit);
   }
   await store.fetchedFrom(remote);
 
@@ -32,15 +33,15 @@ export async function fetchCommit(store: Store, remote: Remote, commit: string):
   const ref = `refs/pinned/${objectId(commit)}`;
   if ((await git.attempt(["show-ref", "--verify", "--quiet", ref])).code === 0) return true;
 
-  const options = { config: await credentials(remote), under: store.lock };
-  const exit = await git.attempt(["fetch", ...fetchFlags, "--", remote.url, `${commit}:${ref}`], options);
+  const args = ["fetch", ...fetchFlags, "--", remote.url, `${commit}:${ref}`];
+  const exit = await talk(git, remote, args, { under: store.lock });
   if (exit.code === 0) {
     await store.fetchedFrom(remote);
     return true;
   }
   store.distrust();
   if (/not our ref|unadvertised object|not found|returned error: (403|451)/.test(exit.stderr)) return false;
-  throw gitError(["fetch"], exit);
+  throw gitError(args, exit);
 }
 
 /** A folder for each name, so that a deleted branch `a` is never in the way of a new `a/b`. */

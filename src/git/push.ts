@@ -1,6 +1,6 @@
 import { Fault, type ProblemCode } from "../core/problem.ts";
 import { type Git, gitError, objectId } from "./git.ts";
-import { credentials, type Remote } from "./remote.ts";
+import { type Remote, talk } from "./remote.ts";
 import { Signer } from "./sign.ts";
 
 export interface PushRequest {
@@ -39,12 +39,10 @@ const refusals: readonly [RegExp, ProblemCode][] = [
 const moved = /\(stale info\)|is at \w+ but expected|reference already exists|incorrect old value/;
 
 export async function push(git: Git, remote: Remote, { branch, sha, expected }: PushRequest): Promise<PushOutcome> {
-  const [config] = await Promise.all([credentials(remote), refuseRewrite(git, sha, expected)]);
+  await refuseRewrite(git, sha, expected);
   const ref = `refs/heads/${branch}`;
   const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
-  const exit = await git.attempt(["push", "--porcelain", lease, "--", remote.url, `${objectId(sha)}:${ref}`], {
-    config,
-  });
+  const exit = await talk(git, remote, ["push", "--porcelain", lease, "--", remote.url, `${objectId(sha)}:${ref}`]);
   if (exit.code === 0) return "pushed";
 
   const answer = `${exit.stderr}\n${exit.stdout}`;

@@ -3,8 +3,8 @@ import { buffer } from "node:stream/consumers";
 import { Fault } from "../core/problem.ts";
 import { type Change, listChanges } from "./changes.ts";
 import { fetchFlags } from "./fetch.ts";
-import { type Git, objectId } from "./git.ts";
-import { credentials, type Remote } from "./remote.ts";
+import { type Git, gitError, objectId } from "./git.ts";
+import { type Remote, talk } from "./remote.ts";
 import { deletedMode, submoduleMode } from "./tree.ts";
 
 /** One path of a tree: an object that the remote has, a text that it lacks, or a removal (`sha` is null). */
@@ -45,8 +45,9 @@ export class Signer {
   }
 
   async fetch(commit: string): Promise<void> {
-    const config = await credentials(this.#remote);
-    await this.#git.run(["fetch", ...fetchFlags, "--", this.#remote.url, objectId(commit)], { config });
+    const args = ["fetch", ...fetchFlags, "--", this.#remote.url, objectId(commit)];
+    const exit = await talk(this.#git, this.#remote, args);
+    if (exit.code !== 0) throw gitError(args, exit);
   }
 
   async #read(commit: string): Promise<{ tree: string; parents: string[]; message: string }> {

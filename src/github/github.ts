@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { LRUCache } from "lru-cache";
 import type { Probot } from "probot";
 import type { Address } from "../core/address.ts";
@@ -25,6 +26,7 @@ export class GitHub {
   readonly permissions = new Permissions();
   readonly #probot: Probot;
   readonly #secrets: Secrets;
+  readonly #mayWrite: () => Promise<void>;
   readonly budget: Budget;
   readonly #clients = new LRUCache<number, Octokit>({ max: 1000, fetchMethod: (id) => this.#connect(id) });
   readonly #gitTokens = new LRUCache<string, GitToken, Address>({
@@ -33,7 +35,9 @@ export class GitHub {
     fetchMethod: (_key, _stale, { context }) => this.#mintGitToken(context),
   });
 
-  constructor(probot: Probot, budget: Budget, secrets: Secrets) {
+  /** `mayWrite` is called for each write, as its caller, just before it leaves. It throws to hold it back. */
+  constructor(probot: Probot, budget: Budget, secrets: Secrets, mayWrite: () => Promise<void>) {
+    this.#mayWrite = mayWrite;
     this.#secrets = secrets;
     this.#probot = probot;
     this.budget = budget;
@@ -60,8 +64,8 @@ export class GitHub {
   }
 
   /** A token that can fetch from and push to this one repository. */
-  async gitToken(address: Address): Promise<string> {
-    return (await this.#gitToken(address, false)).token;
+  async gitToken(address: Address, fresh = false): Promise<string> {
+    return (await this.#gitToken(address, fresh)).token;
   }
 
   /** Asked with a new token, which the push then uses, since the admin may just have granted it. */
@@ -90,6 +94,7 @@ export class GitHub {
       if (!writes) return;
       this.#redact((variables ?? request) as Record<string, unknown>);
       await this.budget.spendWrite(id);
+      request.request = { ...request.request, fetch: this.#fenced(request.request.fetch) };
     });
     octokit.hook.after("request", ({ headers }) => noteQuota(id, headers));
     octokit.hook.error("request", async (error) => {
@@ -98,6 +103,12 @@ export class GitHub {
       throw error;
     });
     return octokit;
+  }
+
+  /** A token may be minted between a hook and its request, which is time enough to lose a job. */
+  #fenced(send: typeof fetch): typeof fetch {
+    const mayWrite = AsyncLocalStorage.bind(this.#mayWrite);
+    return (...given) => mayWrite().then(() => send(...given));
   }
 
   #redact(parameters: Record<string, unknown>): void {

@@ -4,18 +4,26 @@ import { Probot, ProbotOctokit } from "probot";
 import type { App } from "../config/app.ts";
 import { Fault } from "../core/problem.ts";
 import type { Budget } from "./budget.ts";
-import { isArchived, missingFields } from "./errors.ts";
+import { isArchived, missingFields, statusOf } from "./errors.ts";
 
 export type Octokit = InstanceType<typeof ProbotOctokit>;
 
 /** The plugin spaces writes and GraphQL reads a second apart. Factory's own budget paces the writes instead. */
 const unspaced = { key: () => ({ schedule: async () => undefined }) } as unknown as ThrottlingOptions["write"];
 
+interface Credentials {
+  installationId?: number;
+  cache: { delete(key: string): void };
+}
+
 const requestTimeoutMs = 30_000;
 
 export function createProbot(app: App, apiUrl: string, budget: Budget, log: Logger): Probot {
-  const Plain = ProbotOctokit.plugin((octokit) => nameCauses(octokit.hook, log));
-  const Octokit = Plain.defaults((options: { throttle?: object; auth?: { installationId?: number } }) => {
+  const Plain = ProbotOctokit.plugin(({ hook }, { auth }) => {
+    nameCauses(hook, log);
+    renewRefusedToken(hook, auth);
+  });
+  const Octokit = Plain.defaults((options: { throttle?: object; auth?: Credentials }) => {
     const installationId = options.auth?.installationId ?? 0;
     // Returning nothing stops the plugin from sleeping inside the call. The job is delayed instead.
     const pause = (seconds: number): Promise<void> => budget.pause(installationId, seconds);
@@ -53,6 +61,20 @@ function nameCauses(hook: Octokit["hook"], log: Logger): void {
   hook.error("request", (error, { owner, repo }) => {
     if (isArchived(error)) log.warn({ owner, repo }, "Factory cannot write to an archived repository");
     throw error;
+  });
+}
+
+/** Probot trusts a token for 59 minutes, though it may be revoked. A 401 had no effect, so the request is safe to repeat. */
+function renewRefusedToken(hook: Octokit["hook"], { installationId, cache }: Credentials): void {
+  if (!installationId) return;
+  hook.wrap("request", async (request, options) => {
+    try {
+      return await request(options);
+    } catch (error) {
+      if (statusOf(error) !== 401) throw error;
+      cache.delete(`${installationId}`);
+      return request(options);
+    }
   });
 }
 

@@ -34,6 +34,10 @@ export function currentLease(): Lease | undefined {
  * BullMQ tells it of the loss. Outside a job it does nothing.
  */
 export async function confirmLease(): Promise<void> {
+  if (!(await holdsLease())) throw new LeaseLost();
+}
+
+export async function holdsLease(): Promise<boolean> {
   const lease = currentLease();
-  if (lease && (await lease.redis.get(lease.key)) !== lease.token) throw new LeaseLost();
+  return !lease || (await lease.redis.get(lease.key)) === lease.token;
 }

@@ -5,7 +5,7 @@ import { type Job, type JobKind, queueOf } from "../core/job.ts";
 import { Later } from "../core/later.ts";
 import { Fault, type Problem } from "../core/problem.ts";
 import { asJob } from "./job-log.ts";
-import { jobLeaseMs, underLease } from "./lease.ts";
+import { holdsLease, jobLeaseMs, underLease } from "./lease.ts";
 import type { Ledger } from "./ledger.ts";
 import { countFailure, measureWait } from "./metrics.ts";
 import { queuePrefix } from "./queues.ts";
@@ -49,6 +49,10 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       if (closing) throw new Later("This worker is shutting down", 0);
       await handler.run(queued.data, signal ?? new AbortController().signal);
     } catch (error) {
+      if (!(await holdsLease())) {
+        log.info({ err: error }, "Dropped a job that is no longer this worker's");
+        throw new DelayedError();
+      }
       if (error instanceof Later || signal?.aborted) {
         await queued.moveToDelayed(Date.now() + (error instanceof Later ? error.delayMs : 0), token);
         throw new DelayedError();

@@ -2,6 +2,7 @@ import type { Place } from "../core/address.ts";
 import type { Remote } from "../git/remote.ts";
 import { statusOf } from "../github/errors.ts";
 import type { GitHub } from "../github/github.ts";
+import { confirmLease } from "../ledger/lease.ts";
 
 interface Found {
   id: number;
@@ -12,7 +13,10 @@ interface Found {
 
 export function remoteOf(github: Pick<GitHub, "installation" | "gitToken">, place: Place): Remote {
   function remote(id: number, page: string, tokenFor = id): Remote {
-    return { id, url: `${page}.git`, token: () => github.gitToken({ ...place, repositoryId: tokenFor }) };
+    // Every push and upload asks for the token last, so a worker that has lost its job is stopped here.
+    const token = (fresh?: boolean): Promise<string> =>
+      github.gitToken({ ...place, repositoryId: tokenFor }, fresh).finally(confirmLease);
+    return { id, url: `${page}.git`, token };
   }
 
   async function find(name: string): Promise<Found> {

@@ -15,7 +15,9 @@ import { GitHub } from "../../src/github/github.ts";
 import { notaryOf } from "../../src/github/notary.ts";
 import { createProbot } from "../../src/github/probot.ts";
 import { snapshotQuery } from "../../src/github/snapshot-query.ts";
+import { confirmLease } from "../../src/ledger/lease.ts";
 import { readManifest } from "../../src/server/setup/manifest.ts";
+import { Secrets } from "../../src/text/secrets.ts";
 import { details, fault, makeOrigin } from "../git/origin.ts";
 
 const branch = "factory/issue-1";
@@ -32,7 +34,7 @@ async function rig() {
 
   const [home] = standIn.store.repositories;
   const probot = createProbot(standIn.app, standIn.api, budget, log);
-  const github = new GitHub(probot, budget);
+  const github = new GitHub(probot, budget, await Secrets.open(), confirmLease);
   const place = {
     installationId: standIn.installationId,
     repositoryId: home.id,
