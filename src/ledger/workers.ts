@@ -25,6 +25,9 @@ export interface Working {
   close(): Promise<void>;
 }
 
+/** Beyond this, a job is taken for the cause of its workers' deaths. */
+const mostStalls = 20;
+
 /** Five retries ride out about thirteen minutes. */
 function backoffStrategy(retry: number): number {
   return 1000 * 5 ** (retry - 1);
@@ -47,6 +50,12 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       if (!entered) throw new Later("This worker is full", 0);
       // It was on its way here when the others were cancelled.
       if (closing) throw new Later("This worker is shutting down", 0);
+      if (queued.stalledCounter > mostStalls) {
+        throw new Fault(
+          "infrastructure_failed",
+          `A worker died or froze ${queued.stalledCounter} times over this job.`,
+        );
+      }
       await handler.run(queued.data, signal ?? new AbortController().signal);
     } catch (error) {
       if (!(await holdsLease())) {
@@ -85,8 +94,8 @@ export function work<K extends JobKind>(handler: Handler<K>, redis: Redis, ledge
       lockDuration: jobLeaseMs,
       lockRenewTime: jobLeaseMs / 3,
       stalledInterval: 2000,
-      // Beyond this, a job is taken for the cause of its workers' deaths.
-      maxStalledCount: 20,
+      // BullMQ would fail the job unheard, and the sweep would enqueue it again. `attend` keeps the cap instead.
+      maxStalledCount: Number.MAX_SAFE_INTEGER,
       settings: { backoffStrategy },
     });
     worker.on("error", (err) => log.debug({ err, queue: worker.name }, "Worker error"));
