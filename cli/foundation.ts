@@ -69,7 +69,8 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
   const probot = createProbot(app, config.GITHUB_API_URL, budget, log);
   await probot.ready();
 
-  const ledger = new Ledger(redis, queues, log, secrets);
+  const artifacts = redactingText(fenced(await artifactsOf(config), confirmLease), (text) => secrets.redact(text));
+  const ledger = new Ledger(redis, queues, log, secrets, artifacts);
   return {
     config,
     deployment: `${app.id}`,
@@ -84,7 +85,7 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
     board: new Board(redis),
     live: new Live(redis),
     fleet: new Fleet(redis),
-    artifacts: redactingText(fenced(await artifactsOf(config), confirmLease), (text) => secrets.redact(text)),
+    artifacts,
     memory: new Memory(redis),
     grants: new Grants(redis),
     passes: new Passes(redis),

@@ -91,6 +91,16 @@ function addReceipts(receipts: Command, context: Context): void {
     .action((name: string, options: Format) =>
       atDesk(context, load(), ({ replay }, desk) => replay(desk, name, options)),
     );
+
+  receipts
+    .command("set-aside")
+    .description("give up a damaged chain, so that /factory run goes on from the target's branch")
+    .argument("<name>", oneTarget)
+    .option("--json", "print JSON")
+    .addHelpText("after", examples(["receipts set-aside acme/shop#12"], "the chain is sound, or in a newer format"))
+    .action((name: string, format: Format) =>
+      atDesk(context, import("../target/move.ts"), ({ setAside }, desk) => setAside(desk, name, format)),
+    );
 }
 
 function addOrders(program: Command, context: Context): void {
@@ -142,7 +152,7 @@ function addMoving(program: Command, { configure, teardown, exit }: Context): vo
 
   program
     .command("import")
-    .description("add an export to this deployment; it overwrites nothing, and is safe to repeat")
+    .description("add an export to this deployment; it overwrites only damage, and is safe to repeat")
     .argument("<file>", "what `factory export` printed, or - for the standard input")
     .option("--json", "print JSON")
     .addHelpText("after", contents)

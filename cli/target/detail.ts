@@ -3,14 +3,13 @@ import { explain, type Problem } from "../../src/core/problem.ts";
 import { troubles } from "../../src/core/stage.ts";
 import type { Attempt, Target } from "../../src/core/state.ts";
 import { wasDelivered } from "../../src/core/steers.ts";
-import { type Summary, summaryOf } from "../../src/core/summary.ts";
-import { Streams } from "../../src/ledger/streams.ts";
+import { type Listing, type Summary, summaryOf } from "../../src/core/summary.ts";
 import { nameOf } from "../name.ts";
 import { grouped, print, printJson, timeOf } from "../output.ts";
 import { stepOf } from "../run/progress.ts";
 import { table } from "../table.ts";
 import type { Desk, Format } from "./desk.ts";
-import { readTarget } from "./read.ts";
+import { readTarget, streamsOf } from "./read.ts";
 
 /** One target in full. */
 export interface Detail extends Summary {
@@ -21,8 +20,8 @@ export interface Detail extends Summary {
   troubles: (Problem & { issue: number; cause: string; fix: string })[];
 }
 
-export async function statusOfOne(desk: Desk, row: Summary, { json }: Format): Promise<void> {
-  const detail = detailOf(await readTarget(new Streams(desk.redis), row), row.updatedAt);
+export async function statusOfOne(desk: Desk, row: Listing, { json }: Format): Promise<void> {
+  const detail = detailOf(await readTarget(await streamsOf(desk), row), row.updatedAt);
   await (json ? printJson(desk, detail) : print(desk, describe(detail)));
 }
 

@@ -1,12 +1,18 @@
 import { createHash } from "node:crypto";
+import { createReadStream, createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { Fault } from "../../src/core/problem.ts";
 import { Part } from "../../src/ledger/archive.ts";
+import { format, isNewer, parsed } from "../../src/ledger/chain.ts";
 import { jsonLine } from "../output.ts";
 
 // An export is a header, one line of JSON for each part, and a line with the digest of those parts.
-const header: string = jsonLine({ kind: "factory-export", format: 1 });
+const header: string = jsonLine({ kind: "factory-export", format });
 
 export async function* writeExport(parts: AsyncIterable<Part>): AsyncGenerator<string> {
   const digest = createHash("sha256");
@@ -19,8 +25,21 @@ export async function* writeExport(parts: AsyncIterable<Part>): AsyncGenerator<s
   yield endOf(digest.digest("hex"));
 }
 
+/** Gives no part unless the export is whole. A pipe cannot be read twice, so it goes through a private copy. */
+export async function* readWholeExport(input: Readable): AsyncGenerator<Part> {
+  const folder = await mkdtemp(join(tmpdir(), "factory-import-"));
+  try {
+    const copy = join(folder, "export.jsonl");
+    await pipeline(input, createWriteStream(copy));
+    for await (const _ of readExport(createReadStream(copy)));
+    yield* readExport(createReadStream(copy));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
 /** Throws, after the parts that it could read, if the export is not whole. */
-export async function* readExport(input: Readable): AsyncGenerator<Part> {
+async function* readExport(input: Readable): AsyncGenerator<Part> {
   const digest = createHash("sha256");
   let place: "start" | "parts" | "end" = "start";
   let number = 0;
@@ -31,7 +50,7 @@ export async function* readExport(input: Readable): AsyncGenerator<Part> {
     if (line === "\n") continue;
     if (place === "end") throw invalid(`Line ${number} comes after its end.`);
     if (place === "start") {
-      if (line !== header) throw invalid("It does not begin as an export does.");
+      if (line !== header) throw foreign(line);
       place = "parts";
     } else if (line.startsWith('{"kind":"end"')) {
       if (line !== endOf(digest.digest("hex"))) throw invalid("Its digest is wrong: a line was changed or removed.");
@@ -42,6 +61,14 @@ export async function* readExport(input: Readable): AsyncGenerator<Part> {
     }
   }
   if (place !== "end") throw invalid(place === "start" ? "It is empty." : "It was cut short.");
+}
+
+function foreign(line: string): Fault {
+  const first = parsed(line);
+  if (first?.kind === "factory-export" && isNewer(first)) {
+    return new Fault("format_newer", `The export has format ${first.format}.`);
+  }
+  return invalid("It does not begin as an export does.");
 }
 
 function partOf(line: string, number: number): Part {

@@ -1,14 +1,17 @@
 import { webUrlOf } from "../../src/config/config.ts";
 import { Fault } from "../../src/core/problem.ts";
-import type { Summary } from "../../src/core/summary.ts";
+import type { Listing } from "../../src/core/summary.ts";
 import { Board } from "../../src/ledger/board.ts";
 import { nameOf, readName } from "../name.ts";
 import type { Desk } from "./desk.ts";
 
-/** Every target, a repository's, or the one that is named. The most recently changed comes first. */
-export async function findTargets(desk: Desk, typed?: string): Promise<{ rows: Summary[]; one?: Summary }> {
+/** Every target, a repository's, or the one that is named, archived or not. The most recently changed comes first. */
+export async function findTargets(desk: Desk, typed?: string): Promise<{ rows: Listing[]; one?: Listing }> {
   const name = typed === undefined ? undefined : readName(typed, webUrlOf(desk.config));
-  const all = await new Board(desk.redis).all();
+  const board = new Board(desk.redis);
+  const found = (await Promise.all([board.all(), board.archived()])).flat();
+  // One that moves between the two reads is in both.
+  const all = [...new Map(found.map((row) => [row.id, row])).values()].sort((a, b) => b.updatedAt - a.updatedAt);
   if (!name) return { rows: all };
 
   // A target at rest keeps the name that its repository had then, so the rest are found by the id.
@@ -22,12 +25,12 @@ export async function findTargets(desk: Desk, typed?: string): Promise<{ rows: S
   return { rows: [one], one };
 }
 
-export async function findTarget(desk: Desk, typed: string): Promise<Summary> {
+export async function findTarget(desk: Desk, typed: string): Promise<Listing> {
   const { one } = await findTargets(desk, typed);
   if (!one) throw new Fault("name_invalid", `${typed} is a repository, and this command takes an issue.`);
   return one;
 }
 
-export function repositoryIdOf({ id }: Summary): string {
+export function repositoryIdOf({ id }: Listing): string {
   return id.slice(0, id.indexOf("-"));
 }

@@ -21,8 +21,9 @@ interface Options extends Format {
 /** Prints what the target's agents did and said. It gives 1 if a log that should exist was not found. */
 export async function logs(desk: Desk, typed: string, { follow, attempt: only, json }: Options): Promise<number> {
   const row = await findTarget(desk, typed);
-  const streams = new Streams(desk.redis);
-  const tail = new Tail(desk, await artifactsOf(desk.config), { json });
+  const artifacts = await artifactsOf(desk.config);
+  const streams = new Streams(desk.redis, artifacts);
+  const tail = new Tail(desk, artifacts, { json });
   const news = follow ? await listen(desk) : undefined;
 
   news?.watch(row.id);

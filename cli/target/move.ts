@@ -4,18 +4,21 @@ import { Fault } from "../../src/core/problem.ts";
 import { Archive, type Part } from "../../src/ledger/archive.ts";
 import { Queues } from "../../src/ledger/queues.ts";
 import { workerListens } from "../../src/ledger/signals.ts";
+import { artifactsOf } from "../artifacts.ts";
+import { nameOf } from "../name.ts";
 import { counted, print, printJson } from "../output.ts";
 import { silent } from "../silent.ts";
 import type { Desk, Format } from "./desk.ts";
-import { readExport, writeExport } from "./export-file.ts";
+import { readWholeExport, writeExport } from "./export-file.ts";
+import { findTarget } from "./find.ts";
 
 /** A damaged chain does not keep the rest from being saved. It is left out, as are the clocks, and the exit code is 1. */
 export async function exportAll(desk: Desk): Promise<number> {
   let code = 0;
   async function* soundParts(): AsyncGenerator<Part> {
-    for await (const part of new Archive(desk.redis).parts()) {
+    for await (const part of (await archiveOf(desk)).parts()) {
       if (part instanceof Fault) {
-        desk.warn(`A damaged chain is left out. ${part.problem.detail}`);
+        desk.warn(`A chain that cannot be read is left out. ${reasonOf(part)}`);
         code = 1;
       } else if (part.kind !== "clocks" || code === 0) yield part;
     }
@@ -26,12 +29,12 @@ export async function exportAll(desk: Desk): Promise<number> {
 }
 
 export async function importAll(desk: Desk, input: Readable, { json }: Format): Promise<number> {
-  const archive = new Archive(desk.redis);
+  const archive = await archiveOf(desk);
   const queues = desk.teardown.closing(new Queues(desk.redis, silent));
   const tally = { imported: 0, present: 0, refused: [] as string[] };
   let clocks: Part | undefined;
 
-  for await (const part of readExport(input)) {
+  for await (const part of readWholeExport(input)) {
     if (part.kind === "clocks") {
       clocks = part;
       continue;
@@ -41,7 +44,7 @@ export async function importAll(desk: Desk, input: Readable, { json }: Format): 
     if (outcome === "longer") tally.imported++;
     else if (outcome === "same" || outcome === "shorter") tally.present++;
     else {
-      const why = outcome === "different" ? "This Redis has a different history for it." : outcome.problem.detail;
+      const why = outcome === "different" ? "This Redis has a different history for it." : reasonOf(outcome);
       tally.refused.push(`${part.kind} ${part.id}`);
       desk.warn(`Refused ${part.kind} ${part.id}. ${why}`);
     }
@@ -53,6 +56,25 @@ export async function importAll(desk: Desk, input: Readable, { json }: Format): 
   const text = `Imported ${counted(imported, "chain")}. Here already: ${present}. Refused: ${refused.length}.`;
   await (json ? printJson(desk, tally) : print(desk, text));
   return refused.length > 0 ? 1 : 0;
+}
+
+export async function setAside(desk: Desk, typed: string, { json }: Format): Promise<number> {
+  const row = await findTarget(desk, typed);
+  if (!(await (await archiveOf(desk)).setAside(row))) {
+    throw new Fault("argument_invalid", `The receipts of ${nameOf(row)} are sound, so they stay.`);
+  }
+  const kept = `receipts/${row.id}/`;
+  const text = `Set aside the receipts of ${nameOf(row)}, in the artifacts' ${kept}. \`/factory run\` goes on from its branch.`;
+  await (json ? printJson(desk, { target: nameOf(row), id: row.id, kept }) : print(desk, text));
+  return 0;
+}
+
+async function archiveOf({ redis, config }: Desk): Promise<Archive> {
+  return new Archive(redis, await artifactsOf(config));
+}
+
+function reasonOf({ problem: { code, detail } }: Fault): string {
+  return code === "format_newer" ? `${detail} Upgrade Factory.` : `${detail}`;
 }
 
 /** `-` is the standard input. */

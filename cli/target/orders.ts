@@ -1,19 +1,20 @@
 import type { Input } from "../../src/core/input.ts";
 import { openInquiry } from "../../src/core/inquiry/inquiry.ts";
 import { Fault } from "../../src/core/problem.ts";
+import { stageOf } from "../../src/core/stage.ts";
 import type { Target } from "../../src/core/state.ts";
-import type { Summary } from "../../src/core/summary.ts";
+import type { Listing } from "../../src/core/summary.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Queues } from "../../src/ledger/queues.ts";
 import { workerListens } from "../../src/ledger/signals.ts";
-import { Streams } from "../../src/ledger/streams.ts";
+import { artifactsOf } from "../artifacts.ts";
 import { nameOf } from "../name.ts";
 import { print, printJson } from "../output.ts";
 import { openSecrets } from "../secrets.ts";
 import { silent } from "../silent.ts";
 import type { Desk, Format } from "./desk.ts";
 import { findTarget } from "./find.ts";
-import { readTarget } from "./read.ts";
+import { readTarget, streamsOf } from "./read.ts";
 
 /** As much as a comment can hold. */
 const steerLength = 65_536;
@@ -30,7 +31,7 @@ export async function steer(
   }
   const row = await findTarget(desk, typed);
   const issue = options.issue === row.number ? undefined : options.issue;
-  if (issue && !(await readTarget(new Streams(desk.redis), row)).issues[issue]?.outline) {
+  if (issue && !(await readTarget(await streamsOf(desk), row)).issues[issue]?.outline) {
     throw new Fault("argument_invalid", `--issue: #${issue} is no sub-issue of ${nameOf(row)}.`);
   }
 
@@ -46,11 +47,15 @@ export async function abort(desk: Desk, typed: string, format: Format): Promise<
   return confirm(desk, target, `Aborted ${nameOf(row)}. Unfinished work is kept.`, format);
 }
 
-async function order(desk: Desk, row: Summary, input: Input<"admin.steer" | "admin.abort">): Promise<Target> {
+async function order(desk: Desk, row: Listing, input: Input<"admin.steer" | "admin.abort">): Promise<Target> {
   const { config, redis, teardown } = desk;
-  const ledger = new Ledger(redis, teardown.closing(new Queues(redis, silent)), silent, await openSecrets(config));
+  const queues = teardown.closing(new Queues(redis, silent));
+  const ledger = new Ledger(redis, queues, silent, await openSecrets(config), await artifactsOf(config));
   const applied = await ledger.apply(row.id, input);
-  if (applied.refusal) throw new Fault("target_idle", `${nameOf(row)} is ${row.stage}.`);
+  if (applied.refusal) {
+    const target = await readTarget(await streamsOf(desk), row);
+    throw new Fault("target_idle", `${nameOf(row)} is ${stageOf(target)}.`);
+  }
   if (!(await workerListens(redis))) desk.warn("No worker is running. The next one to start acts on this.");
   return applied.target;
 }

@@ -1,36 +1,41 @@
 import { momentOf } from "../../src/core/audit/timeline.ts";
 import { evolve } from "../../src/core/evolve.ts";
-import { Fault } from "../../src/core/problem.ts";
+import { explain, Fault } from "../../src/core/problem.ts";
 import type { Target } from "../../src/core/state.ts";
+import { describeFlaw, faultOf } from "../../src/ledger/chain.ts";
 import { nameOf } from "../name.ts";
 import { counted, print, printJson, timeOf } from "../output.ts";
 import { table } from "../table.ts";
 import type { Desk, Format } from "./desk.ts";
 import { describe, detailOf } from "./detail.ts";
 import { findTarget, findTargets } from "./find.ts";
-import { brokenAt, readChain, readChains } from "./read.ts";
+import { readChain, readChains } from "./read.ts";
 
 /** Of a damaged chain it shows what is sound, and then fails. */
 export async function show(desk: Desk, typed: string, { json }: Format): Promise<number> {
-  const { row, sound, bad } = await readChain(desk, await findTarget(desk, typed));
+  const { row, sound, flaw } = await readChain(desk, await findTarget(desk, typed));
   const rows = sound
     .map(momentOf)
     .map(({ seq, at, type, about, problem }) => [`${seq}`, timeOf(at), type, `${about ?? ""} ${problem ?? ""}`.trim()]);
   await (json ? printJson(desk, sound) : print(desk, table([["SEQ", "TIME", "TYPE", "ABOUT"], ...rows])));
-  if (bad) throw brokenAt(row, bad);
+  if (flaw) throw faultOf(flaw, nameOf(row));
   return 0;
 }
 
 export async function verify(desk: Desk, typed: string | undefined, { json }: Format): Promise<number> {
   const { rows, one } = await findTargets(desk, typed);
   const results = [];
-  for await (const { row, sound, bad = null, head = null } of readChains(desk, rows)) {
-    results.push({ target: nameOf(row), id: row.id, sound: sound.length, firstBadLink: bad, head });
+  const broken: string[] = [];
+  for await (const { row, sound, flaw, end } of readChains(desk, rows)) {
+    const found = { firstBadLink: flaw?.link ?? null, problem: flaw?.code ?? null };
+    results.push({ target: nameOf(row), id: row.id, sound: sound.length, ...found, head: end.hash });
+    if (flaw) broken.push(`${nameOf(row)}: ${describeFlaw(flaw)}.`);
   }
-  const broken = results.filter(({ firstBadLink }) => firstBadLink);
+  const fixes = new Set(results.flatMap(({ problem }) => (problem ? explain(problem).fix : [])));
   const receipts = results.reduce((total, { sound }) => total + sound, 0);
   const lines = [
-    ...broken.map(({ target, firstBadLink }) => `${target}: the first bad link is receipt ${firstBadLink}.`),
+    ...broken,
+    ...fixes,
     `Verified ${counted(receipts, "receipt")} of ${counted(rows.length, "target")}: ${broken.length || "none"} broken.`,
     ...(one && broken.length === 0 ? [`The last hash is ${results[0]?.head}.`] : []),
   ];
@@ -40,8 +45,8 @@ export async function verify(desk: Desk, typed: string | undefined, { json }: Fo
 
 /** The state after receipt `to`. It works up to a bad link. */
 export async function replay(desk: Desk, typed: string, { json, to }: Format & { to?: number }): Promise<number> {
-  const { row, sound, bad } = await readChain(desk, await findTarget(desk, typed));
-  if (bad && (to ?? bad) >= bad) throw brokenAt(row, bad);
+  const { row, sound, flaw } = await readChain(desk, await findTarget(desk, typed));
+  if (flaw && (to ?? flaw.link) >= flaw.link) throw faultOf(flaw, nameOf(row));
   const last = sound[(to ?? sound.length) - 1];
   const target = sound.slice(0, to).reduce<Target | undefined>(evolve, undefined);
   if (!last || !target) throw new Fault("argument_invalid", `--to: ${nameOf(row)} has receipts 1 to ${sound.length}.`);

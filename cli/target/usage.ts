@@ -8,6 +8,7 @@ import {
   type Total,
 } from "../../src/core/bill.ts";
 import { Fault } from "../../src/core/problem.ts";
+import { describeFlaw } from "../../src/ledger/chain.ts";
 import { csv } from "../csv.ts";
 import { nameOf } from "../name.ts";
 import { grouped, print, printJson } from "../output.ts";
@@ -58,9 +59,9 @@ async function readAccounts(desk: Desk, typed?: string): Promise<{ accounts: Acc
   const names = new Map(rows.toReversed().map((row) => [repositoryIdOf(row), row.repository]));
   const accounts: Account[] = [];
   let isWhole = true;
-  for await (const { row, sound, bad } of readChains(desk, rows)) {
-    if (bad) desk.warn(`${nameOf(row)} is counted only up to its first bad link, receipt ${bad}.`);
-    isWhole &&= !bad;
+  for await (const { row, sound, flaw } of readChains(desk, rows)) {
+    if (flaw) desk.warn(`${nameOf(row)} is not counted in full: ${describeFlaw(flaw)}.`);
+    isWhole &&= !flaw;
     accounts.push(accountFrom(names.get(repositoryIdOf(row)) ?? row.repository, sound));
   }
   return { accounts, isWhole };

@@ -18,10 +18,12 @@ import { inquiryProblems } from "./problems/inquiry.ts";
 import { runProblems } from "./problems/run.ts";
 import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
+import { storedProblems } from "./problems/stored.ts";
 
 export const catalogue = {
   ...setupProblems,
   ...startupProblems,
+  ...storedProblems,
   ...githubProblems,
   ...gitProblems,
   ...computerProblems,

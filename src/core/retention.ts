@@ -2,7 +2,7 @@ import { readAttemptId } from "./attempt-id.ts";
 import { probeOf } from "./inquiry/inquiry.ts";
 import type { Target } from "./state.ts";
 
-/** The target that a folder of artifacts belongs to. Audits belong to none. */
+/** The target that a folder of artifacts belongs to. Audits and archived receipts belong to none. */
 export function targetOfFolder(folder: string): string | undefined {
   return /^(?:check-)?(\d+-\d+)(?:-|$)/.exec(folder)?.[1];
 }

@@ -26,7 +26,12 @@ export interface Summary {
   problems: ProblemCode[];
   usage: Usage;
   updatedAt: number;
+  /** With this a target can be reached, and begun anew, when its receipts cannot be read. */
+  located: Pick<Target, "place" | "bot">;
 }
+
+/** What names a target. It is all that Redis keeps of an archived one's row. */
+export type Listing = Pick<Summary, "id" | "repository" | "number" | "pullRequest" | "updatedAt" | "located">;
 
 export function summaryOf(target: Target, updatedAt: number): Summary {
   const { id, place, run, issues, inquiries, pullRequest } = target;
@@ -52,5 +57,11 @@ export function summaryOf(target: Target, updatedAt: number): Summary {
     problems: run.status === "stopped" ? [run.problem.code] : [...new Set(problems)],
     usage: usageOf(target),
     updatedAt,
+    located: { place, bot: target.bot },
   };
+}
+
+/** No run and no inquiry is under way, so only a person can move it. */
+export function isFinished({ stage, inquiry, live }: Summary): boolean {
+  return ["new", "stopped", "merged"].includes(stage) && !inquiry && live === 0;
 }

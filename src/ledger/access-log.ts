@@ -40,8 +40,12 @@ export class AccessLog {
   async #append(computer: string, body: string): Promise<void> {
     for (let head: string | null = computer; head; ) {
       const hash: string = createHash("sha256").update(`${head}\n${body}`).digest("hex");
-      const key = `factory:access:${computer}`;
+      const key = accessKey(computer);
       head = (await this.#redis.eval(compareAndAppend, 1, key, computer, head, body, hash)) as string | null;
     }
   }
+}
+
+export function accessKey(computer: string): string {
+  return `factory:access:${computer}`;
 }

@@ -1,24 +1,22 @@
 import type { Redis } from "ioredis";
 import { z } from "zod";
+import { addressOf } from "../core/address.ts";
 import { due } from "../core/due.ts";
-import { evolve } from "../core/evolve.ts";
 import type { Job } from "../core/job.ts";
 import { Fault } from "../core/problem.ts";
-import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
-import { summaryOf } from "../core/summary.ts";
-import { endOf, type Kinship, kinship, type Link, verify } from "./chain.ts";
+import { type Listing, type Summary, summaryOf } from "../core/summary.ts";
+import { endOf, faultOf, type Kinship, kinship, type Link, Links, sealAll, verify } from "./chain.ts";
 import { Clocks, Marks, Spent } from "./marks.ts";
 import { Memory } from "./memory.ts";
 import type { Queues } from "./queues.ts";
 import { Repositories } from "./repositories.ts";
-import { Streams } from "./streams.ts";
-
-const Links = z.array(z.object({ body: z.string(), hash: z.string() })).min(1);
+import { type Chain, replay, Streams } from "./streams.ts";
+import { nameOf, type Store, Vault } from "./vault.ts";
 
 /** A piece of a deployment's records that is restored whole or not at all. */
 export const Part = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("target"), id: z.string(), links: Links }),
+  z.object({ kind: z.literal("target"), id: z.string().regex(/^\d+-\d+$/), links: Links }),
   z.object({ kind: z.literal("memory"), id: z.int(), links: Links, texts: z.record(z.string(), z.string()) }),
   z.object({ kind: z.literal("disabled"), repositoryId: z.int(), name: z.string() }),
   Spent.extend({ kind: z.literal("spent") }),
@@ -29,12 +27,14 @@ export type Part = z.infer<typeof Part>;
 /** Takes a deployment's records out of one Redis, and puts them into another. */
 export class Archive {
   readonly #streams: Streams;
+  readonly #vault: Vault;
   readonly #memory: Memory;
   readonly #marks: Marks;
   readonly #repositories: Repositories;
 
-  constructor(redis: Redis) {
-    this.#streams = new Streams(redis);
+  constructor(redis: Redis, store: Store) {
+    this.#streams = new Streams(redis, store);
+    this.#vault = new Vault(store);
     this.#memory = new Memory(redis);
     this.#marks = new Marks(redis);
     this.#repositories = new Repositories(redis);
@@ -51,14 +51,13 @@ export class Archive {
       yield await orFault(async (): Promise<Part> => ({ kind: "memory", id, ...(await this.#memory.dump(id)) }));
     }
     for (const id of await this.#streams.ids()) {
-      const links = await this.#streams.links(id);
-      const { bad } = verify(id, links);
-      yield bad ? brokenAt(id, bad) : { kind: "target", id, links };
+      const { links, flaw } = await this.#streams.chain(id);
+      yield flaw ? faultOf(flaw, `target ${id}`) : { kind: "target", id, links };
     }
     yield { kind: "clocks", ...clocks };
   }
 
-  /** For a chain, says how it stood to the one that is here. Only a longer one adds receipts. */
+  /** For a chain, says how it stood to the one that is here. Only a longer one, or one that mends, adds receipts. */
   restore(part: Part, queues: Queues): Promise<Kinship | Fault | undefined> {
     return orFault(async () => {
       if (part.kind === "target") return this.#restoreTarget(part.id, part.links, queues);
@@ -70,45 +69,74 @@ export class Archive {
     });
   }
 
-  async #restoreTarget(id: string, links: Link[], queues: Queues): Promise<Kinship> {
-    const { sound, bad } = verify(id, links);
-    if (bad) throw brokenAt(id, bad);
-    const target = replay(id, sound);
-    const jobs = due(target, Date.now());
-    const summary = summaryOf(target, sound.at(-1)?.at ?? 0);
+  /**
+   * Gives a flawed target a new chain, and keeps what is left of the old one in the store. The new one has seen every
+   * label so far, so only a writer's next word starts a run. False if there is no flaw that this may mend.
+   */
+  async setAside({ id, located }: Listing): Promise<boolean> {
+    const { links, end, flaw } = await this.#streams.chain(id);
+    if (!flaw) return false;
+    if (flaw.code === "format_newer") throw faultOf(flaw, `target ${id}`);
+    await this.#vault.keepBeside(id, `set-aside-${nameOf(end)}`, { links });
+    const at = Date.now();
+    const fresh = sealAll(id, [
+      { type: "target.located", ...located, seq: 1, at },
+      { type: "events.seen", seen: { at, ids: [] }, seq: 2, at },
+    ]);
+    const isWritten = await this.#streams.write(id, end.hash, 0, fresh, false, opened(id, fresh).summary);
+    await this.#streams.chain(id);
+    return isWritten;
+  }
+
+  async #restoreTarget(id: string, offered: Link[], queues: Queues): Promise<Kinship> {
+    const whole = opened(id, offered);
     for (;;) {
-      const kept = await this.#streams.links(id);
-      const kin = kinship(links, kept);
-      if (kin === "different" || kin === "shorter") return kin;
+      const kept = await this.#streams.chain(id);
+      const links = kept.flaw ? mended(id, offered, kept) : offered;
+      const kin = kept.flaw ? "longer" : kinship(links, kept.links);
       // The same chain goes on too, since an earlier import may have died before it enqueued.
-      if (!(await this.#streams.extend(id, endOf(id, kept), links.slice(kept.length), jobs.length > 0, summary)))
+      if (kin === "different" || kin === "shorter" || (kin === "same" && kept.archived)) return kin;
+      const { jobs, summary, target } = links === offered ? whole : opened(id, links);
+      const after = kept.flaw || kept.archived ? 0 : kept.links.length;
+      if (!(await this.#streams.write(id, kept.end.hash, after, links.slice(after), jobs.length > 0, summary)))
         continue;
+      if (kept.flaw) await this.#streams.chain(id);
       await Promise.all([...jobs, ...freshLook(target)].map((job) => queues.add(job)));
       return kin;
     }
   }
 }
 
-function replay(id: string, receipts: Receipt[]): Target {
+/** Verifies and replays a whole chain. Its hashes have no key, so it may hold anything. */
+function opened(id: string, links: Link[]): { target: Target; jobs: Job[]; summary: Summary } {
+  const { target, sound, flaw } = replay(undefined, verify(endOf(id), links));
+  if (flaw) throw faultOf(flaw, `target ${id}`);
   const detail = `The receipts of target ${id} cannot be replayed.`;
-  let target: Target | undefined;
+  if (target?.id !== id) throw new Fault("export_invalid", detail);
   try {
-    target = receipts.reduce(evolve, target);
+    return { target, jobs: due(target, Date.now()), summary: summaryOf(target, z.int().parse(sound.at(-1)?.at)) };
   } catch (cause) {
     throw new Fault("export_invalid", detail, { cause });
   }
-  if (target?.id !== id || target.version !== receipts.length) throw new Fault("export_invalid", detail);
-  return target;
+}
+
+/**
+ * The offered links, and then what Redis has beyond them. They must reach the recorded end: a shorter history could
+ * lack a stop, or work that was paid for.
+ */
+function mended(id: string, offered: Link[], { links, end }: Chain): Link[] {
+  if (offered[end.seq - 1]?.hash === end.hash) return offered;
+  const lacking = end.seq - offered.length;
+  const joined = lacking > 0 ? [...offered, ...links.slice(-lacking)] : offered;
+  const { flaw } = verify(endOf(id), joined, end);
+  if (!flaw) return joined;
+  const detail = `The export does not mend receipt ${flaw.link} of target ${id}. Use a later one, or set the target aside.`;
+  throw new Fault(flaw.code, detail);
 }
 
 /** A snapshot rebuilds the index of what a run watches. */
 function freshLook({ run, place }: Target): Job[] {
-  const { repository: _, url: __, ...address } = place;
-  return run.status === "running" ? [{ kind: "reconcile", address }] : [];
-}
-
-function brokenAt(id: string, link: number): Fault {
-  return new Fault("chain_broken", `The first bad link is receipt ${link} of target ${id}.`);
+  return run.status === "running" ? [{ kind: "reconcile", address: addressOf(place) }] : [];
 }
 
 function orFault<T>(act: () => Promise<T>): Promise<T | Fault> {

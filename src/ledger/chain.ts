@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { z } from "zod";
 import { Fault } from "../core/problem.ts";
 import type { Receipt } from "../core/receipt.ts";
 
@@ -8,29 +9,75 @@ export interface Link {
   hash: string;
 }
 
+export const Links = z.array(z.object({ body: z.string(), hash: z.string() })).min(1);
+
 /** Where a chain ends. An empty one ends at 0, with its origin for a hash. */
 export interface End {
   seq: number;
   hash: string;
 }
 
-const format = 1;
+/** Why a chain cannot be read from this link on. */
+export interface Flaw {
+  code: "chain_broken" | "format_newer" | "archive_unreadable";
+  link: number;
+}
+
+export interface Verified<T = Receipt> {
+  sound: T[];
+  flaw?: Flaw;
+}
+
+/** Goes up when an older release would misread what this one stores. Every earlier format stays readable. */
+export const format = 1;
 
 export function seal(previous: string, receipt: { type: string; seq: number; at: number }): Link {
   const body = JSON.stringify({ format, ...receipt });
   return { body, hash: hashOf(previous, body) };
 }
 
-export function unseal<T = Receipt>(previous: string, { body, hash }: Link, where: string): T {
-  if (hashOf(previous, body) !== hash) throw new Fault("chain_broken", `The first bad link is ${where}.`);
-  return JSON.parse(body);
+export function sealAll(previous: string, receipts: Receipt[]): Link[] {
+  const links: Link[] = [];
+  for (const receipt of receipts) links.push(seal(links.at(-1)?.hash ?? previous, receipt));
+  return links;
 }
 
-/** The receipts before the first bad link, and that link's number if there is one. */
-export function verify<T = Receipt>(origin: string, links: Link[]): { sound: T[]; bad: number | undefined } {
-  const at = links.findIndex(({ body, hash }, n) => hashOf(links[n - 1]?.hash ?? origin, body) !== hash);
-  const sound = at < 0 ? links : links.slice(0, at);
-  return { sound: sound.map(({ body }) => JSON.parse(body)), bad: at < 0 ? undefined : at + 1 };
+/** The receipts that follow `after`, up to the first flaw. Only with the chain's `end` does a cut there show. */
+export function verify<T = Receipt>(after: End, links: Link[], end?: End): Verified<T> {
+  const sound: T[] = [];
+  const flawed = (code: Flaw["code"]): Verified<T> => ({ sound, flaw: { code, link: after.seq + sound.length + 1 } });
+  for (const [n, { body, hash }] of links.entries()) {
+    const seq = after.seq + n + 1;
+    const fitsEnd = !end || seq < end.seq || hash === end.hash;
+    if (!fitsEnd || hashOf(links[n - 1]?.hash ?? after.hash, body) !== hash) return flawed("chain_broken");
+    const receipt = parsed(body);
+    if (isNewer(receipt)) return flawed("format_newer");
+    if (receipt?.format !== format || receipt.seq !== seq) return flawed("chain_broken");
+    sound.push(receipt as T);
+  }
+  return end && after.seq + links.length < end.seq ? flawed("chain_broken") : { sound };
+}
+
+/** Undefined for what is not JSON. */
+export function parsed(text: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(text) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isNewer(stored: Record<string, unknown> | undefined): boolean {
+  return typeof stored?.format === "number" && stored.format > format;
+}
+
+export function describeFlaw({ code, link }: Flaw): string {
+  if (code === "archive_unreadable") return "its archived receipts cannot be read";
+  return code === "format_newer" ? `receipt ${link} is in a newer format` : `the first bad link is receipt ${link}`;
+}
+
+export function faultOf(flaw: Flaw, chain: string): Fault {
+  return new Fault(flaw.code, `Of ${chain}, ${describeFlaw(flaw)}.`);
 }
 
 /** How a chain that is offered stands to the one that is kept. */
@@ -43,11 +90,13 @@ export function kinship(offered: Link[], kept: Link[]): Kinship {
   return offered.length > kept.length ? "longer" : "shorter";
 }
 
-export function endOf(origin: string, links: Link[]): End {
+export function endOf(origin: string, links: Link[] = []): End {
   return { seq: links.length, hash: links.at(-1)?.hash ?? origin };
 }
 
-export function linksOf(entries: [id: string, fields: string[]][]): Link[] {
+export type Entries = [id: string, fields: string[]][];
+
+export function linksOf(entries: Entries): Link[] {
   return entries.map(([, [, body = "", , hash = ""]]) => ({ body, hash }));
 }
 

@@ -1,6 +1,18 @@
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
-import { type End, endOf, type Kinship, kinship, type Link, linksOf, seal, unseal } from "./chain.ts";
+import {
+  type End,
+  type Entries,
+  endOf,
+  faultOf,
+  type Kinship,
+  kinship,
+  type Link,
+  linksOf,
+  seal,
+  verify,
+} from "./chain.ts";
+import { repliesTo } from "./replies.ts";
 
 /** A fact, and a change to the hash beside its stream. With no value, the field is deleted. */
 export interface Line<Fact> {
@@ -65,11 +77,8 @@ export class Journal<Fact extends { type: string }, State> {
 
   /** The stream and the hash beside it, as they were at one moment, and not verified. */
   async dump(key: string): Promise<{ links: Link[]; beside: Record<string, string> }> {
-    const replies = (await this.#redis.multi().xrange(key, "-", "+").hgetall(besideKey(key)).exec()) ?? [];
-    const [entries, beside] = replies.map(([error, reply]) => {
-      if (error) throw error;
-      return reply;
-    }) as [[string, string[]][], Record<string, string>];
+    const reading = this.#redis.multi().xrange(key, "-", "+").hgetall(besideKey(key));
+    const [entries, beside] = await repliesTo<[Entries, Record<string, string>]>(reading);
     return { links: linksOf(entries), beside };
   }
 
@@ -98,13 +107,10 @@ export class Journal<Fact extends { type: string }, State> {
       this.#heads.delete(key);
       return this.#head(key);
     }
-    let { seq, hash } = from;
-    const facts = links.map((link) => {
-      const fact = unseal<Fact>(hash, link, `receipt ${++seq} of ${key}`);
-      hash = link.hash;
-      return fact;
-    });
-    const head = { state: this.#fold(from.state, facts), seq, hash };
+    const { sound, flaw } = verify<Fact>(from, links);
+    if (flaw) throw faultOf(flaw, key);
+    const seq = from.seq + links.length;
+    const head = { state: this.#fold(from.state, sound), seq, hash: links.at(-1)?.hash ?? from.hash };
     if (seq > 0) this.#heads.set(key, head);
     return head;
   }

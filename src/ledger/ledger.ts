@@ -8,11 +8,13 @@ import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
 import { summaryOf } from "../core/summary.ts";
 import type { Secrets } from "../text/secrets.ts";
+import { faultOf } from "./chain.ts";
 import { measureReceipts } from "./metrics.ts";
 import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
+import type { Store } from "./vault.ts";
 
-export type Applied = { target: Target; refusal?: undefined } | { refusal: Refusal };
+export type Applied = { target: Target; refusal?: undefined } | { refusal: Refusal | "unreadable" };
 
 /** Each lost race is another writer's progress, so this is reached only if something appends without end. */
 const racesAllowed = 1000;
@@ -26,8 +28,10 @@ export class Ledger {
   readonly #log: Logger;
   readonly #secrets: Secrets;
 
-  constructor(redis: Redis, queues: Queues, log: Logger, secrets: Secrets) {
-    this.#streams = new Streams(redis);
+  constructor(redis: Redis, queues: Queues, log: Logger, secrets: Secrets, store: Store) {
+    this.#streams = new Streams(redis, store, (id, flaw) =>
+      log.error({ target: id, ...faultOf(flaw, `target ${id}`).problem }, "A target's receipts cannot be read"),
+    );
     this.#queues = queues;
     this.#log = log;
     this.#secrets = secrets;
@@ -41,12 +45,16 @@ export class Ledger {
     return this.#streams.busy();
   }
 
+  /** A target whose receipts cannot be read has no state, so its jobs end and nobody else trips over it. */
   async read(id: string): Promise<Target | undefined> {
     return (await this.#streams.head(id)).target;
   }
 
-  receipts(id: string): Promise<Receipt[]> {
-    return this.#streams.receipts(id);
+  /** All of them, oldest first, each verified afresh. Unlike `read`, it throws a flaw. */
+  async receipts(id: string): Promise<Receipt[]> {
+    const { sound, flaw } = await this.#streams.chain(id);
+    if (flaw) throw faultOf(flaw, `target ${id}`);
+    return sound;
   }
 
   /** The only writer of receipts: reads, decides, appends at the expected head, and enqueues what is then due. */
@@ -54,6 +62,7 @@ export class Ledger {
     const input = redacted.includes(given.type) ? this.#secrets.redactAll(given) : given;
     for (let race = 0; race < racesAllowed; race++) {
       const head = await this.#streams.head(id);
+      if (head.flaw) return { refusal: "unreadable" };
       const now = Date.now();
       const decision = decide(head.target, input, now);
       if ("refusal" in decision) return decision;

@@ -14,7 +14,7 @@ import {
 } from "../core/memory/entry.ts";
 import { Fault } from "../core/problem.ts";
 import { cut } from "../text/quote.ts";
-import { hashOf, type Kinship, type Link, verify } from "./chain.ts";
+import { endOf, faultOf, hashOf, type Kinship, type Link, parsed, verify } from "./chain.ts";
 import { Journal, type Line } from "./journal.ts";
 import { namesUnder } from "./scan.ts";
 
@@ -127,7 +127,7 @@ export class Memory {
 
   /** False, with nothing logged, once the attempt has made all its calls. */
   async logAccess(attempt: string, action: string, entries: readonly { id: string }[]): Promise<boolean> {
-    const key = `factory:memory-accesses:${attempt}`;
+    const key = accessesKey(attempt);
     const fact: Access = { type: "memory.accessed", action, entries: entries.map(({ id }) => id) };
     const logged = await this.#accesses.append(key, (count) =>
       count < memoryLimits.callsPerAttempt ? [{ fact }] : [],
@@ -140,17 +140,26 @@ export class Memory {
 /** Verifies the chain, and each text by its digest. */
 function factsOf(repositoryId: number, { links, texts }: MemoryDump): MemoryFact[] {
   const key = keyOf(repositoryId);
-  const { sound, bad } = verify<MemoryFact>(key, links);
-  if (bad) throw new Fault("chain_broken", `The first bad link is receipt ${bad} of ${key}.`);
-  for (const held of foldMemory(new Map(), sound).values()) {
+  const { sound, flaw } = verify<MemoryFact>(endOf(key), links);
+  if (flaw) throw faultOf(flaw, key);
+  for (const held of indexOf(key, sound).values()) {
     const value = texts[held.stub.id];
     if (value) confirmText(key, held, value);
   }
   return sound;
 }
 
+function indexOf(key: string, facts: MemoryFact[]): Index {
+  try {
+    return foldMemory(new Map(), facts);
+  } catch (cause) {
+    throw new Fault("chain_broken", `The receipts of ${key} cannot be replayed.`, { cause });
+  }
+}
+
 function confirmText(key: string, { stub: { id }, digest }: { stub: Stub; digest: string }, value: string): void {
-  if (hashOf(id, value) !== digest) throw new Fault("chain_broken", `The entry ${id} of ${key} was changed.`);
+  if (hashOf(id, value) === digest && typeof parsed(value)?.text === "string") return;
+  throw new Fault("chain_broken", `The entry ${id} of ${key} was changed.`);
 }
 
 function trimming(index: Index, facts: MemoryFact[]): Line<MemoryFact>[] {
@@ -159,6 +168,10 @@ function trimming(index: Index, facts: MemoryFact[]): Line<MemoryFact>[] {
 
 function deletion(id: string, by: "admin" | "cap"): Line<MemoryFact> {
   return { fact: { type: "memory.deleted", id, by }, beside: { field: id } };
+}
+
+export function accessesKey(attempt: string): string {
+  return `factory:memory-accesses:${attempt}`;
 }
 
 function keyOf(repositoryId: number): string {

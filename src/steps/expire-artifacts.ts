@@ -17,12 +17,10 @@ export async function expireArtifacts(
 ): Promise<void> {
   if (config.FACTORY_RETENTION_DAYS === 0) return;
   const before = now - config.FACTORY_RETENTION_DAYS * dayMs;
-  const quiet = new Set((await board.all()).filter(({ updatedAt }) => updatedAt < before).map(({ id }) => id));
-  if (quiet.size === 0) return;
-
   for (const folder of await artifacts.folders()) {
     const id = targetOfFolder(folder);
-    const target = id && quiet.has(id) ? await ledger.read(id) : undefined;
+    const row = id ? await board.find(id) : undefined;
+    const target = row && row.updatedAt < before ? await ledger.read(row.id) : undefined;
     if (!target || !isDispensable(target, folder)) continue;
     await artifacts.remove(folder);
     log.info({ target: id, folder }, "Deleted old artifacts");

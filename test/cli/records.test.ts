@@ -3,8 +3,9 @@ import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { describe, expect } from "vitest";
 import { csv } from "../../cli/csv.ts";
+import { writeExport } from "../../cli/target/export-file.ts";
 import { logs } from "../../cli/target/logs.ts";
-import { exportAll, importAll } from "../../cli/target/move.ts";
+import { exportAll, importAll, setAside } from "../../cli/target/move.ts";
 import { abort, steer } from "../../cli/target/orders.ts";
 import { replay, show, verify } from "../../cli/target/receipts.ts";
 import { status } from "../../cli/target/status.ts";
@@ -14,6 +15,7 @@ import { accountFrom, billOf } from "../../src/core/bill.ts";
 import type { Receipt } from "../../src/core/receipt.ts";
 import { summaryOf } from "../../src/core/summary.ts";
 import { Board } from "../../src/ledger/board.ts";
+import { hashOf } from "../../src/ledger/chain.ts";
 import { Grants } from "../../src/ledger/grants.ts";
 import { Memory } from "../../src/ledger/memory.ts";
 import { queuePrefix } from "../../src/ledger/queues.ts";
@@ -210,9 +212,53 @@ describe("a move", () => {
     const redis = connect();
     const { file, run, take } = await exported(redis);
     await expect(take(alter(file))).rejects.toMatchObject(fault("export_invalid", detail));
-    expect(await redis.get("factory:epoch")).toBeNull();
+    expect(await redis.keys("*")).toEqual([]);
     await take(file);
     expect((await run(exportAll)).out).toBe(file);
+  });
+
+  test("an export of a newer format is refused", async ({ connect }) => {
+    const { file, take } = await exported(connect());
+    await expect(take(file.replace('"format":1', '"format":2'))).rejects.toMatchObject(fault("format_newer", "2"));
+  });
+
+  test.for([
+    ["not JSON", "first bad link is receipt 1"],
+    ["null", "first bad link is receipt 1"],
+    ['{"format":1,"seq":1,"type":"memory.committed"}', "receipt"],
+    ['{"format":2,"seq":1}', "Upgrade Factory"],
+  ])("a chain that has good hashes and the body %s is refused", async ([body, why], { connect }) => {
+    const redis = connect();
+    const links = (origin: string) => [{ body, hash: hashOf(origin, body) }];
+    const parts = Readable.from([
+      { kind: "target", id: "42-7", links: links("42-7") },
+      { kind: "memory", id: 42, links: links("factory:memory:42"), texts: {} },
+    ]);
+    const { code, warned } = await deskOn(redis).run((desk) => importAll(desk, Readable.from(writeExport(parts)), {}));
+    expect([code, await redis.keys("*")]).toEqual([1, []]);
+    expect(warned.trim().split("\n")).toEqual(Array(2).fill(expect.stringContaining(why)));
+  });
+
+  test("an export mends a damaged chain only if no later receipt is lost by it", async ({ connect }) => {
+    const redis = connect();
+    const { file, run, take } = await exported(redis);
+    await take(file);
+    await run((desk) => abort(desk, name, {}));
+    const { out: whole } = await run(exportAll);
+
+    await damage(redis, 2);
+    expect(JSON.parse((await take(file)).out)).toMatchObject({ imported: 1, refused: [] });
+    expect((await run(exportAll)).out).toBe(whole);
+
+    await redis.del(stream);
+    expect(await take(file)).toMatchObject({ code: 1, warned: expect.stringContaining("does not mend") });
+    expect((await run((desk) => status(desk, undefined, {}))).out).toMatch(
+      /#7 +held.*#7: Stored receipts are damaged/s,
+    );
+    await take(whole);
+    expect((await run(exportAll)).out).toBe(whole);
+    expect(await new Board(redis).all()).toMatchObject([{ stage: "stopped" }]);
+    await expect(run((desk) => setAside(desk, name, {}))).rejects.toMatchObject(fault("argument_invalid", "sound"));
   });
 });
 

@@ -36,5 +36,5 @@ test("a text or a receipt that was changed is refused", async ({ connect }) => {
   await redis.hset("factory:memory:1:beside", id, JSON.stringify({ text: "Forged" }));
   await expect(memory.entries(1)).rejects.toThrow("was changed");
   await redis.copy("factory:memory:1", "factory:memory:2");
-  await expect(memory.entries(2)).rejects.toThrow("receipt 1 of factory:memory:2");
+  await expect(memory.entries(2)).rejects.toThrow("factory:memory:2, the first bad link is receipt 1");
 });

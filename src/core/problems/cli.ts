@@ -14,7 +14,7 @@ export const cliProblems = {
     fix: "Correct it. The command's `--help` has examples.",
   },
   export_invalid: {
-    cause: "That is not a whole export of this version of Factory.",
-    fix: "Run `factory export` again, and import what it writes. What was imported so far can stay.",
+    cause: "That is not a whole export of Factory's records.",
+    fix: "Run `factory export` again, and import what it writes.",
   },
 } satisfies Catalogue;

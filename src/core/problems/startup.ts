@@ -73,8 +73,4 @@ export const startupProblems = {
     cause: "Factory has no key for the model.",
     fix: "Ask the admin to set `OPENAI_API_KEY`, or `ANTHROPIC_API_KEY` for Claude Code, and restart Factory. Then start the run again.",
   },
-  chain_broken: {
-    cause: "A target's receipts are damaged, so Factory does nothing more for it.",
-    fix: "Restore Redis from a backup.",
-  },
 } satisfies Catalogue;
