@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { attemptJob } from "../jobs/attempt.ts";
 import { auditJob } from "../jobs/audit.ts";
 import { commandJob } from "../jobs/command.ts";
-import { discoveryJob, sweepEveryMs } from "../jobs/discovery.ts";
+import { discoveryJob } from "../jobs/discovery.ts";
 import { hookJob } from "../jobs/hook.ts";
 import { mirrorJob } from "../jobs/mirror.ts";
 import { publishJob } from "../jobs/publish.ts";
@@ -22,6 +22,7 @@ import { connectedComputers } from "../src/steps/connected-computers.ts";
 import { expireArtifacts } from "../src/steps/expire-artifacts.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
+import { restoreSweeps, startSweeps, sweepEveryMs, vigilEveryMs } from "../src/steps/watchdog/schedule.ts";
 import { packaged } from "../src/text/packaged.ts";
 import { findAgents } from "./agents.ts";
 import { tryBucket } from "./artifacts.ts";
@@ -50,7 +51,7 @@ const expireEveryMs = 6 * 3_600_000;
 
 /** Runs every kind of job, with a gateway for its computers. */
 export async function startWorker(foundation: Foundation, teardown: Teardown): Promise<void> {
-  const { config, redis, ledger, queues, log } = foundation;
+  const { config, redis, ledger, log } = foundation;
   const id = await claimIdentity(config.FACTORY_DATA, teardown);
   if (lacksModelKey(config)) log.warn("OPENAI_API_KEY is not set, so Codex, Pi and the supervisor cannot run here");
   await checkStorage(foundation, id);
@@ -79,8 +80,12 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
   void chore(expireEveryMs, "Could not delete old artifacts", () => expireArtifacts(foundation, Date.now()));
   await chore(sweepEveryMs, "Could not sweep the computers", () => sweepComputers(services));
 
-  await queues.add({ kind: "discovery" });
-  await queues.repeat({ kind: "discovery" }, sweepEveryMs);
+  await startSweeps(services);
+  await chore(vigilEveryMs, "Could not restore the sweeps", async () => {
+    if (redis.status === "ready" && (await restoreSweeps(services))) {
+      log.warn("Redis has lost its data. Runs that were under way go on once a writer says /factory run.");
+    }
+  });
 }
 
 /** An attempt counts from when it is taken, so those that prepare do too. */

@@ -22,6 +22,7 @@ import { reviewRoutes } from "./rest/reviews.ts";
 import { statusRoutes } from "./rest/statuses.ts";
 import { triageRoutes } from "./rest/triage.ts";
 import { Refusal } from "./state/refusal.ts";
+import { deliveryRoutes } from "./webhooks/log-routes.ts";
 
 // Commits come last: a ref may hold slashes, so their route would swallow the checks' and statuses'.
 const repositoryRoutes = [
@@ -51,7 +52,7 @@ export function routes(hub: Hub): Hono<Env> {
 
   app.use(recordRequest, injectFaults, identify, limitRate);
   app.post("/graphql", answerGraphql);
-  for (const group of [appRoutes, manifestRoutes, accountRoutes]) app.route("/", group);
+  for (const group of [appRoutes, deliveryRoutes, manifestRoutes, accountRoutes]) app.route("/", group);
   for (const group of repositoryRoutes) app.route("/repos/:owner/:repo", group);
   app.all("*", (c) => {
     hub.unknownRoutes.push(`${c.req.method} ${c.req.path}`);

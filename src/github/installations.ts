@@ -4,8 +4,7 @@ import { hasLabel, labels } from "../core/labels.ts";
 import type { Intake } from "../core/snapshot.ts";
 import { unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
-import { Glimpse } from "./glimpse.ts";
-import { hundreds } from "./graphql.ts";
+import { askWithGaps, hundreds } from "./graphql.ts";
 import type { Octokit } from "./probot.ts";
 import { ownerAndRepo } from "./repository-name.ts";
 import { SettingsNode, versionFields } from "./settings.ts";
@@ -58,7 +57,7 @@ export async function ensureLabels(
 const changesQuery = `
 query Changes($ids: [ID!]!, $since: DateTime!) {
   nodes(ids: $ids) { ... on Repository {
-    pushedAt ${versionFields}
+    nameWithOwner isArchived pushedAt ${versionFields}
     issues(first: 1, filterBy: { since: $since }) { totalCount }
     pullRequests(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { updatedAt } }
   } }
@@ -67,14 +66,16 @@ query Changes($ids: [ID!]!, $since: DateTime!) {
 const ChangesAnswer = z.object({
   nodes: z.array(
     SettingsNode.extend({
+      nameWithOwner: z.string(),
+      isArchived: z.boolean(),
       pushedAt: Time.nullable(),
       issues: z.object({ totalCount: z.int() }),
       pullRequests: z.object({ nodes: z.array(z.object({ updatedAt: Time })) }),
-    }),
+    }).nullable(),
   ),
 });
 
-/** Looks over one installation's repositories. A quiet hundred cost one request. */
+/** Looks over one installation's repositories. A quiet hundred cost one request. One that is gone is left out. */
 export async function survey(octokit: Octokit, repositories: Installed[], since: number): Promise<Surveyed[]> {
   const surveyed: Surveyed[] = [];
   for (const lot of hundreds(repositories)) {
@@ -82,48 +83,14 @@ export async function survey(octokit: Octokit, repositories: Installed[], since:
       ids: lot.map(({ repositoryNodeId }) => repositoryNodeId),
       since: new Date(since).toISOString(),
     };
-    const { nodes } = ChangesAnswer.parse(await octokit.graphql(changesQuery, variables));
-    for (const [index, { issues, pullRequests, pushedAt, ...settings }] of nodes.entries()) {
+    const { nodes } = ChangesAnswer.parse(await askWithGaps(octokit, changesQuery, variables, /^nodes\.\d+$/));
+    for (const [index, known] of lot.entries()) {
+      const node = nodes[index];
+      if (!node) continue;
+      const { nameWithOwner: repository, isArchived: archived, issues, pullRequests, pushedAt, ...settings } = node;
       const changed = issues.totalCount > 0 || pullRequests.nodes.some(({ updatedAt }) => updatedAt >= since);
-      if (lot[index]) surveyed.push({ ...lot[index], changed, pushed: (pushedAt ?? 0) >= since, settings });
+      surveyed.push({ ...known, repository, archived, changed, pushed: (pushedAt ?? 0) >= since, settings });
     }
   }
   return surveyed;
-}
-
-/** Pull requests are among them, since one can be a blocker. */
-export async function listChangedIssues(github: GitHub, where: Installed, since: number): Promise<Glimpse[]> {
-  const octokit = await github.installation(where.installationId);
-  const issues = await octokit.paginate(octokit.rest.issues.listForRepo, {
-    ...ownerAndRepo(where.repository),
-    state: "all",
-    since: new Date(since).toISOString(),
-    per_page: 100,
-  });
-  return issues.map((issue) => Glimpse.parse(issue));
-}
-
-export interface NewComment {
-  number: number;
-  nodeId: string;
-  body: string;
-  byBot: boolean;
-}
-
-/** A comment that was edited is left out, since an edit gives no command. */
-export async function listNewComments(github: GitHub, where: Installed, since: number): Promise<NewComment[]> {
-  const octokit = await github.installation(where.installationId);
-  const comments = await octokit.paginate(octokit.rest.issues.listCommentsForRepo, {
-    ...ownerAndRepo(where.repository),
-    since: new Date(since).toISOString(),
-    per_page: 100,
-  });
-  return comments
-    .filter(({ created_at, updated_at }) => created_at === updated_at)
-    .map(({ issue_url, node_id, body = "", user }) => ({
-      number: Number(issue_url.split("/").at(-1)),
-      nodeId: node_id,
-      body,
-      byBot: user?.type === "Bot",
-    }));
 }

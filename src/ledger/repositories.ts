@@ -2,6 +2,7 @@ import type { Redis } from "ioredis";
 import type { Address } from "../core/address.ts";
 import { defaultSettings } from "../core/settings.ts";
 import type { Intake, SettingsSeen } from "../core/snapshot.ts";
+import { Sweeps } from "./sweeps.ts";
 
 type Installed = Pick<Address, "installationId" | "repositoryId">;
 
@@ -15,10 +16,12 @@ export const sweptKey = "factory:swept";
 
 /** What is known of each repository that the App is installed on. */
 export class Repositories {
+  readonly sweeps: Sweeps;
   readonly #redis: Redis;
 
   constructor(redis: Redis) {
     this.#redis = redis;
+    this.sweeps = new Sweeps(redis);
   }
 
   /** When Redis's data began, in GitHub's whole seconds. */
@@ -105,6 +108,11 @@ export class Repositories {
 
   async markSwept(installationId: number, until: number): Promise<void> {
     await this.#redis.hset(sweptKey, installationId, until);
+  }
+
+  /** Has the next sweep reach back at least this far. */
+  async sweepAgain(installationId: number, from: number): Promise<void> {
+    await this.markSwept(installationId, Math.min(from, await this.sweptUntil(installationId)));
   }
 }
 

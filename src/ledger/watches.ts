@@ -4,6 +4,15 @@ import { RateLimiterRedis } from "rate-limiter-flexible";
 /** Longer than it takes to read a snapshot and act on it. */
 const stirredMs = 10 * 60_000;
 
+/** To forget sooner costs only a snapshot. */
+const heardMs = 86_400_000;
+
+/** An issue as it was in the last news that was acted on. */
+export interface Heard {
+  looks: string;
+  updatedAt: number;
+}
+
 /** An issue, by the id that it would have as a target, or a repository's branches, by the repository's id. */
 export type Subject = string;
 
@@ -32,6 +41,23 @@ export class Watches {
     return this.watchers(subject);
   }
 
+  async hear(issue: Subject, { looks, updatedAt }: Heard): Promise<void> {
+    await this.#redis.set(heardKey(issue), JSON.stringify({ looks, updatedAt }), "PX", heardMs);
+  }
+
+  async lastHeard(issue: Subject): Promise<Heard | undefined> {
+    const heard = await this.#redis.get(heardKey(issue));
+    return heard ? JSON.parse(heard) : undefined;
+  }
+
+  async hearComment(nodeId: string): Promise<void> {
+    await this.#redis.set(heardKey(nodeId), 1, "PX", heardMs);
+  }
+
+  async hasHeardComment(nodeId: string): Promise<boolean> {
+    return (await this.#redis.exists(heardKey(nodeId))) === 1;
+  }
+
   /** Replaces what a target watches. `missed` says that there was news since `readAt`, too early for it to hear. */
   async renew(target: string, subjects: Subject[], readAt: number): Promise<{ missed: boolean }> {
     const own = `factory:watching:${target}`;
@@ -52,6 +78,10 @@ export class Watches {
 
 function watchersKey(subject: Subject): string {
   return `factory:watchers:${subject}`;
+}
+
+function heardKey(name: string): string {
+  return `factory:heard:${name}`;
 }
 
 function stirredKey(subject: Subject): string {

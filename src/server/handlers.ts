@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
 import { issueOfBranch } from "../core/address.ts";
 import { isFailure } from "../github/ci.ts";
-import { hint, hintCommand, hintPush, hintRepository } from "../steps/hint.ts";
+import { hint, hintComment, hintIssue, hintPush, hintRepository } from "../steps/hint.ts";
 import { hintResult, hintReview } from "../steps/hint-feedback.ts";
 import type { Books } from "../steps/services.ts";
 import { issueOf, type News, readNews } from "./news.ts";
@@ -45,9 +45,9 @@ async function hearOfIssue(books: Books, news: News): Promise<void> {
 
   if (comment && action === "created") {
     const { node_id: nodeId, body, user } = comment;
-    await hintCommand(books, address, { nodeId, body, byBot: user?.type === "Bot" });
+    await hintComment(books, address, { nodeId, body, byBot: user?.type === "Bot" });
   }
-  await hint(books, address, issue);
+  await hintIssue(books, address, issue);
 }
 
 /** Any pull request can be a blocker. */

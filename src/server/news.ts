@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Address } from "../core/address.ts";
-import { Glimpse } from "../github/glimpse.ts";
+import { Sighting } from "../github/sighting.ts";
 
 const Check = z.object({ head_sha: z.string(), app: z.object({ id: z.int() }).nullish() });
 
@@ -10,10 +10,10 @@ const Payload = z.object({
   sender: z.object({ login: z.string() }).nullish(),
   installation: z.object({ id: z.int() }).optional(),
   repository: z.object({ id: z.int(), node_id: z.string(), default_branch: z.string().optional() }).optional(),
-  issue: Glimpse.optional(),
-  parent_issue: Glimpse.optional(),
-  sub_issue: Glimpse.optional(),
-  blocked_issue: Glimpse.optional(),
+  issue: Sighting.optional(),
+  parent_issue: Sighting.optional(),
+  sub_issue: Sighting.optional(),
+  blocked_issue: Sighting.optional(),
   comment: z
     .object({ node_id: z.string(), body: z.string(), user: z.object({ type: z.string() }).nullish() })
     .optional(),
@@ -42,7 +42,7 @@ export function readNews(body: unknown, botLogin: string): News | undefined {
 }
 
 /** A link sends one webhook for each end, from that end's repository. To block another changes nothing in an issue. */
-export function issueOf({ action, issue, parent_issue, sub_issue, blocked_issue }: News): Glimpse | undefined {
+export function issueOf({ action, issue, parent_issue, sub_issue, blocked_issue }: News): Sighting | undefined {
   if (action.startsWith("sub_issue_")) return parent_issue;
   if (action.startsWith("parent_issue_")) return sub_issue;
   return action.startsWith("blocked_by_") ? blocked_issue : issue;

@@ -2,6 +2,7 @@ import { type Address, addressOf, targetId } from "../core/address.ts";
 import { hasLabel } from "../core/labels.ts";
 import type { Target } from "../core/state.ts";
 import type { Glimpse } from "../github/glimpse.ts";
+import type { Sighting } from "../github/sighting.ts";
 import { mayHoldCommand } from "../text/command.ts";
 import type { Books } from "./services.ts";
 
@@ -17,6 +18,12 @@ export async function hint(books: Books, address: Address, glimpse?: Glimpse): P
   }
   await lookAgain(books, await stillRunning(books, await watches.stir(id)));
   if (glimpse?.open && !glimpse.hasParent) await hintParent(books, address, glimpse);
+}
+
+/** As `hint`, and spares the sweep the same news. That is noted last, so that a crash in between loses nothing. */
+export async function hintIssue(books: Books, address: Address, issue: Sighting): Promise<void> {
+  await hint(books, address, issue);
+  await books.watches.hear(targetId(address), issue);
 }
 
 /** No run watches a stray that is new. Anyone can write one, so only so many get a look of their own. */
@@ -49,12 +56,14 @@ export async function hintRepository(books: Books, repository: Omit<Address, "nu
 }
 
 /** Has a new comment read, if it may hold a command. Bots give none. */
-export async function hintCommand(
-  { queues }: Books,
+export async function hintComment(
+  { queues, watches }: Books,
   address: Address,
   { nodeId, body, byBot }: { nodeId: string; body: string; byBot: boolean },
 ): Promise<void> {
-  if (!byBot && mayHoldCommand(body)) await queues.add({ kind: "command", address, commentNodeId: nodeId });
+  if (byBot) return;
+  if (mayHoldCommand(body)) await queues.add({ kind: "command", address, commentNodeId: nodeId });
+  await watches.hearComment(nodeId);
 }
 
 export async function runningIn(books: Books, repositoryId: number): Promise<Target[]> {
@@ -74,7 +83,11 @@ async function stillRunning({ ledger }: Books, ids: string[]): Promise<Target[]>
 }
 
 /** While the settings are in doubt, any label may be the one. The snapshot that follows ends the doubt. */
-async function mayTrigger({ repositories }: Books, address: Address, glimpse: Glimpse | undefined): Promise<boolean> {
+export async function mayTrigger(
+  { repositories }: Books,
+  address: Address,
+  glimpse: Glimpse | undefined,
+): Promise<boolean> {
   if (!glimpse?.open || glimpse.hasParent || glimpse.labels.length === 0 || glimpse.assignees > 1) return false;
   const { intake, version } = await repositories.intake(address);
   if (version === undefined) return true;

@@ -63,6 +63,20 @@ test("outlives Ctrl-C, and is replaced with nothing lost once Factory is killed"
   expect(await redis.get("kept")).toBe("yes");
 });
 
+test("comes back from a crash at the same address, with its data", async () => {
+  const { redis } = await connect(await newFolder());
+  redis.on("error", () => {});
+  await redis.set("kept", "yes");
+  const pid = async () => Number(/process_id:(\d+)/.exec(await redis.info("server"))?.[1]);
+  const crashed = await pid();
+  const back = new Promise((resolve) => redis.once("ready", resolve));
+  process.kill(crashed, "SIGKILL");
+  await back;
+
+  expect(await pid()).not.toBe(crashed);
+  expect(await redis.get("kept")).toBe("yes");
+});
+
 test("refuses a folder that a living Factory uses", async () => {
   const folder = await newFolder();
   const { redis } = await connect(folder);

@@ -57,7 +57,7 @@ export const appRoutes = new Hono<Env>()
     return c.body(null, 204);
   });
 
-function asApp(c: Call): Hub {
+export function asApp(c: Call): Hub {
   if (c.var.caller.kind !== "app") throw new Refusal(401, "A JSON web token could not be decoded");
   return c.var.hub;
 }

@@ -11,12 +11,26 @@ export interface Delivery {
   answers: number[];
 }
 
+/** One sending of a webhook, as the App's log of deliveries shows it. */
+export interface Try {
+  id: bigint;
+  delivery: Delivery;
+  at: number;
+  status: number;
+  redelivery: boolean;
+}
+
+/** GitHub's ids are past what a number can hold exactly. */
+const firstId = 2n ** 61n + 1n;
+
 const patienceMs = 10_000;
 
 export class Deliveries {
   /** Every webhook so far, lost and held ones too. */
   readonly all: Delivery[] = [];
   readonly held: Delivery[] = [];
+  /** Oldest first. A lost webhook was never sent, so it is not here. */
+  readonly log: Try[] = [];
   url: string | undefined;
   readonly #hub: Pick<Hub, "app" | "faults" | "events">;
   readonly #inFlight = new Set<Promise<void>>();
@@ -64,13 +78,17 @@ export class Deliveries {
     const signal = AbortSignal.any([this.#closing.signal, AbortSignal.timeout(patienceMs)]);
     const headers = this.#headers(delivery, body);
     this.#hub.events.emit("delivery", delivery);
+    const at = Date.now();
+    let status = 0;
     try {
       const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" });
       await response.arrayBuffer();
-      delivery.answers.push(response.status);
+      status = response.status;
     } catch {
-      delivery.answers.push(0);
+      // No answer.
     }
+    const redelivery = delivery.answers.push(status) > 1;
+    this.log.push({ id: firstId + BigInt(this.log.length), delivery, at, status, redelivery });
   }
 
   #headers(delivery: Delivery, body: string): Record<string, string> {
