@@ -2,7 +2,9 @@ import { probeOf } from "../src/core/inquiry/inquiry.ts";
 import { liveAttempts, taskOf } from "../src/core/lookup.ts";
 import { routesOfWorker } from "../src/core/route.ts";
 import type { Attempt, Ending, Target } from "../src/core/state.ts";
+import { confirmLease } from "../src/ledger/lease.ts";
 import type { Handler } from "../src/ledger/workers.ts";
+import { fencedComputers } from "../src/steps/fenced-computers.ts";
 import { handOver, takeOver } from "../src/steps/hand-over.ts";
 import { keepReport } from "../src/steps/keep-report.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
@@ -13,8 +15,9 @@ import { once } from "../src/steps/shelf.ts";
 import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
-export function attemptJob(services: Services): Handler<"attempt"> {
-  const { ledger, artifacts, computers, grants, agents, config, secrets, log } = services;
+export function attemptJob(given: Services): Handler<"attempt"> {
+  const services = { ...given, computers: fencedComputers(given.computers) };
+  const { ledger, artifacts, computers, fleet, grants, agents, config, secrets, log } = services;
 
   function stored<T>(attempt: string, name: string, make: () => Promise<T>): Promise<T> {
     return once(artifacts, attempt, name, async () => secrets.redactAll(await make()));
@@ -25,6 +28,8 @@ export function attemptJob(services: Services): Handler<"attempt"> {
       return await runAgent(services, target, attempt, letGo);
     } catch (error) {
       if (!letGo.aborted) throw error;
+      // A job that was lost is not ours to hand over. If Redis was emptied, the sweep keeps its work.
+      await confirmLease();
       await handOver(services, target.id, attempt.id).catch((err) =>
         log.warn({ err, attempt: attempt.id }, "Could not hand over an attempt. Its work stays in its computer."),
       );
@@ -44,6 +49,7 @@ export function attemptJob(services: Services): Handler<"attempt"> {
       return probe ? keepReport(services, now, { attempt: id, probe }, ending) : keepWork(services, now, id, ending);
     });
     await ledger.apply(target.id, { type: "attempt.end", attempt: id, ...outcome, usage: await grants.used(id) });
+    await fleet.dropBookmark(id);
     if (!outcome.keptUntil) await (await computers.open(id))?.release();
   }
 

@@ -6,6 +6,16 @@ export interface Agent {
   readonly name: string;
   /** Starts a fresh conversation in the computer's workspace, and opens its first turn with the prompt. */
   start(computer: Computer, brief: Brief): Promise<Conversation>;
+  /** Starts the agent again on a conversation that it keeps in the computer. No turn runs until something is said. */
+  resume(computer: Computer, brief: Brief, session: string): Promise<Conversation>;
+  /** Follows the agent's latest process from its first line, whoever started it and whether or not it still runs. */
+  attach(computer: Computer, past: Past): Conversation;
+}
+
+export interface Past extends Pick<Brief, "resultSchema" | "signal"> {
+  session: string;
+  /** All that `say` was given for this process. */
+  said: readonly Message[];
 }
 
 export interface Brief {
@@ -27,6 +37,8 @@ export interface Brief {
 }
 
 export interface Conversation {
+  /** The agent's own name for it. */
+  session: string;
   /** For one reader. Ends on the brief's signal, or with `failed` if the agent dies. */
   events: AsyncIterable<AgentEvent>;
   /** Enters the running turn, or opens the next one if none runs. The model hears each id once. */

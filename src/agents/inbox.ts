@@ -2,8 +2,14 @@ import type { AgentEvent, Message } from "./agent.ts";
 
 /** What has been said to an agent, and what of that it has yet to hear. */
 export class Inbox {
-  readonly #said = new Set<string>();
-  readonly #unheard = new Set<string>();
+  readonly #said: Set<string>;
+  readonly #unheard: Set<string>;
+
+  /** `said` is what another worker sent. */
+  constructor(said: readonly Message[] = []) {
+    this.#said = new Set(said.map(({ id }) => id));
+    this.#unheard = new Set(this.#said);
+  }
 
   get isEmpty(): boolean {
     return this.#unheard.size === 0;

@@ -22,7 +22,14 @@ interface Inputs {
   "steer.deliver": { attempt: string; steer: number };
   "attempt.admit": { attempt: string };
   "attempt.measure": { attempt: string; usage: Usage };
-  "attempt.start": { attempt: string; base: string; prompt: string; model?: string };
+  "attempt.start": {
+    attempt: string;
+    base: string;
+    prompt: string;
+    model?: string;
+    resumed?: boolean;
+    planned?: boolean;
+  };
   "attempt.end": { attempt: string; ending: Ending } & Remains;
   "connecting.start": { attempt: string; connections: string[] };
   "connecting.end": { attempt: string; problem?: Problem };

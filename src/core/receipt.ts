@@ -62,7 +62,15 @@ interface Facts {
   "routes.surveyed": { unserved: string[] };
   "attempt.delayed": { attempt: string };
   "attempt.admitted": { attempt: string };
-  "attempt.started": { attempt: string; base: string; prompt: string; model?: string };
+  /** `resumed`: it goes on with its conversation. `planned`: its last worker was shut down in good order. */
+  "attempt.started": {
+    attempt: string;
+    base: string;
+    prompt: string;
+    model?: string;
+    resumed?: boolean;
+    planned?: boolean;
+  };
   "attempt.measured": { attempt: string; usage: Usage };
   "attempt.cancelled": { attempt: string };
   "attempt.finished": AttemptEnd & { result: DeliveryResult };

@@ -236,7 +236,7 @@ export interface Attempt {
   after: string | undefined;
   /** The commit that it started from. Undefined while it is queued. */
   base: string | undefined;
-  /** How many conversations it has begun since a writer last asked. A second follows only a fault of the worker. */
+  /** How often it was started since a writer last asked, planned restarts aside. A second follows only a fault. */
   starts: number;
   /** Set when it is no longer wanted while it is live. It stays live until its worker has kept the unfinished diff. */
   cancelled: boolean;

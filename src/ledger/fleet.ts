@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import { checker, routesOfWorker } from "../core/route.ts";
+import { fenced } from "./fenced.ts";
 
 /** A worker, as it last described itself. */
 export interface WorkerRecord {
@@ -24,6 +25,22 @@ export interface Holder {
   worker: string;
   /** Whether it has put that work in the artifact store, for another to go on with. */
   handedOver: boolean;
+  /** Set while it makes a new computer, which does not have that work yet. */
+  furnishing?: boolean;
+}
+
+/** What the next worker needs in order to go on with an attempt's conversation. The rest is in the computer. */
+export interface Bookmark {
+  /** The gateway that the agent was given. */
+  gatewayUrl?: string;
+  /** The agent's name for the conversation, once it has the prompt. */
+  session?: string;
+  /** What has been said to the agent's latest process, each noted before it was sent. */
+  said: { id: string; text: string; steers: number[]; heard: boolean }[];
+  /** How much of the attempt's time is gone. */
+  spentMs: number;
+  /** Whether its last worker let go in good order. */
+  paused: boolean;
 }
 
 export const heartbeatMs = 10_000;
@@ -34,6 +51,7 @@ const workersKey = "factory:fleet:workers";
 /** Redis expires it, so hosts need not agree on the time. */
 const pulseKey = (worker: string): string => `factory:fleet:pulse:${worker}`;
 const holderKey = (attempt: string): string => `factory:fleet:holder:${attempt}`;
+const bookmarkKey = (attempt: string): string => `factory:fleet:bookmark:${attempt}`;
 
 /** The deployment's workers. */
 export class Fleet {
@@ -77,7 +95,20 @@ export class Fleet {
   }
 
   async hold(attempt: string, holder: Holder): Promise<void> {
-    await this.#redis.set(holderKey(attempt), JSON.stringify(holder), "PX", heldMs);
+    await fenced(this.#redis, "SET", holderKey(attempt), JSON.stringify(holder), "PX", heldMs);
+  }
+
+  async bookmarkOf(attempt: string): Promise<Bookmark> {
+    const bookmark = await this.#redis.get(bookmarkKey(attempt));
+    return bookmark ? JSON.parse(bookmark) : { said: [], spentMs: 0, paused: false };
+  }
+
+  async mark(attempt: string, bookmark: Bookmark): Promise<void> {
+    await fenced(this.#redis, "SET", bookmarkKey(attempt), JSON.stringify(bookmark), "PX", heldMs);
+  }
+
+  async dropBookmark(attempt: string): Promise<void> {
+    await fenced(this.#redis, "DEL", bookmarkKey(attempt));
   }
 }
 

@@ -4,6 +4,7 @@ import { accountOf, type Budget, spentProblem } from "../core/budget.ts";
 import type { Problem } from "../core/problem.ts";
 import type { Api } from "../core/provider.ts";
 import type { Usage } from "../core/usage.ts";
+import { fenced } from "./fenced.ts";
 
 /** What the holder of an attempt's gateway token may do. */
 export interface Grant {
@@ -95,7 +96,16 @@ export class Grants {
   /** Replaces any earlier token of the attempt. The token names its attempt, so one key serves every look-up. */
   async issue(grant: Grant, ttlMs: number): Promise<string> {
     const token = `${Buffer.from(grant.attempt).toString("base64url")}.${randomBytes(32).toString("base64url")}`;
-    await this.#redis.set(grantKey(grant.attempt), JSON.stringify({ grant, hash: hashOf(token) }), "PX", ttlMs);
+    await fenced(
+      this.#redis,
+      "SET",
+      grantKey(grant.attempt),
+      JSON.stringify({ grant, hash: hashOf(token) }),
+      "PX",
+      ttlMs,
+    );
+    // A gateway that was killed in mid-stream still holds room, for an agent that is gone.
+    await this.#redis.del(reservationsKey(accountOf({ scope: "attempt", name: grant.attempt }, Date.now())));
     return token;
   }
 
@@ -105,7 +115,7 @@ export class Grants {
   }
 
   async revoke(attempt: string): Promise<void> {
-    await this.#redis.del(grantKey(attempt));
+    await fenced(this.#redis, "DEL", grantKey(attempt));
   }
 
   async find(token: string): Promise<Grant | undefined> {
@@ -146,7 +156,7 @@ export class Grants {
   }
 
   #run(script: string, accounts: string[], values: Array<string | number>): Promise<unknown> {
-    const keys = accounts.flatMap((account) => [usageKey(account), `factory:reservations:${account}`]);
+    const keys = accounts.flatMap((account) => [usageKey(account), reservationsKey(account)]);
     return this.#redis.eval(script, keys.length, ...keys, ...values);
   }
 }
@@ -157,6 +167,10 @@ function grantKey(attempt: string): string {
 
 function usageKey(account: string): string {
   return usagePrefix + account;
+}
+
+function reservationsKey(account: string): string {
+  return `factory:reservations:${account}`;
 }
 
 function hashOf(token: string): string {

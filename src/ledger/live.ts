@@ -32,6 +32,11 @@ export class Live {
       .exec();
   }
 
+  /** Before the output is read again from its beginning. */
+  async clear(attempt: string): Promise<void> {
+    await this.#redis.xtrim(liveSubject(attempt), "MAXLEN", 0);
+  }
+
   async since(attempt: string, cursor = "0"): Promise<Output[]> {
     const entries = await this.#redis.xrange(liveSubject(attempt), `(${cursor}`, "+");
     return entries.map(([id, [, text = ""]]) => ({ cursor: id, text }));

@@ -1,30 +1,54 @@
 import type { Artifacts } from "../artifacts/artifacts.ts";
+import type { Computer } from "../computers/computer.ts";
 import type { Candidate } from "../core/candidate.ts";
 import { Later } from "../core/later.ts";
 import type { Attempt } from "../core/state.ts";
 import { routesOf } from "../ledger/fleet.ts";
-import { collect } from "./collect.ts";
+import { type Collected, collect } from "./collect.ts";
+import { keepSuperseded } from "./rescue.ts";
 import type { Services } from "./services.ts";
 
 /** One file, so that its patch and its tree always agree. */
 const name = "handover.json";
 
-/** Long enough for a worker that died to be started again. */
-const patienceMs = 120_000;
+/** Long enough for a worker that died to be started again. Going on without it loses about as much work. */
+const patienceMs = 60_000;
 
 /** Stores the work so far of an attempt that this worker must let go of, since another may not reach its computer. */
 export async function handOver(services: Services, target: string, attempt: string): Promise<void> {
-  const { artifacts, computers, fleet, ledger, log, worker } = services;
+  const { fleet, ledger, log, worker } = services;
   const base = (await ledger.read(target))?.attempts[attempt]?.base;
-  const computer = (await fleet.holderOf(attempt))?.worker === worker && (await computers.open(attempt));
+  const computer = base && (await heldComputer(services, attempt));
   if (!base || !computer) return;
 
-  const { tree, patch, strays } = await collect(computer, base);
-  const stored = { base, tree, patch: Buffer.from(patch).toString("base64") };
-  await artifacts.save(attempt, name, Buffer.from(JSON.stringify(stored)));
+  const { strays } = await storeWork(services, computer, base);
   // Edits inside submodules fit in no patch, so such an attempt waits for this worker as long as it may.
   await fleet.hold(attempt, { worker, handedOver: !strays });
   log.info({ target, attempt }, "Handed over an attempt, with its work so far");
+}
+
+/** The attempt's computer, if it is here and has the latest work. */
+export async function heldComputer(
+  { computers, fleet, worker }: Services,
+  attempt: string,
+): Promise<Computer | undefined> {
+  const holder = await fleet.holderOf(attempt);
+  return holder && (holder.worker !== worker || holder.furnishing) ? undefined : computers.open(attempt);
+}
+
+/** Stores what another computer needs in order to go on, unless it is the tree that is stored already. */
+export async function storeWork(
+  { artifacts }: Services,
+  computer: Computer,
+  base: string,
+  storedTree?: string,
+): Promise<Collected> {
+  const collected = await collect(computer, base);
+  const { tree, patch } = collected;
+  if (tree === storedTree) return collected;
+  const stored = { base, tree, patch: Buffer.from(patch).toString("base64") };
+  await artifacts.save(computer.name, name, Buffer.from(JSON.stringify(stored)));
+  return collected;
 }
 
 export async function handedOver(artifacts: Artifacts, attempt: string): Promise<Candidate | undefined> {
@@ -41,11 +65,15 @@ export async function handedOver(artifacts: Artifacts, attempt: string): Promise
 export async function takeOver(services: Services, { id, base, route }: Attempt): Promise<void> {
   const { computers, config, fleet, log, worker } = services;
   const holder = base ? await fleet.holderOf(id) : undefined;
-  if (!holder || holder.worker === worker) return;
+  if (!base || !holder || (holder.worker === worker && !holder.furnishing)) return;
 
   const computer = await computers.open(id);
+  if (config.OPEN_SANDBOX_URL || holder.worker === worker) {
+    // Every worker sees the same computer, so there is nobody to wait for.
+    if (holder.furnishing) return computer?.release();
+    return fleet.hold(id, { worker, handedOver: false });
+  }
   if (!holder.handedOver) {
-    if (computer && config.OPEN_SANDBOX_URL) return fleet.hold(id, { worker, handedOver: false });
     const other = (await fleet.workers()).find((record) => record.id === holder.worker);
     const mayReturn = other && (other.state !== "offline" || Date.now() < other.seenAt + patienceMs);
     if (mayReturn && routesOf(other).includes(route)) throw new Later("Its computer is another worker's", 1000);
@@ -54,6 +82,7 @@ export async function takeOver(services: Services, { id, base, route }: Attempt)
     if (inherited) return fleet.hold(id, { worker, handedOver: false });
     log.warn({ attempt: id, holder: holder.worker }, "Going on without the worker that has this attempt's computer");
   }
-  // It is from an earlier turn of this worker's, or it calls another worker's gateway.
+  // One that is here is from an earlier turn of this worker's.
+  if (computer) await keepSuperseded(services, computer, base);
   await computer?.release();
 }

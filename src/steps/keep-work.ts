@@ -1,7 +1,7 @@
 import { Fault } from "../core/problem.ts";
 import type { Change, Ending, Remains, Target } from "../core/state.ts";
 import { type Collected, collect } from "./collect.ts";
-import { handedOver } from "./hand-over.ts";
+import { handedOver, heldComputer } from "./hand-over.ts";
 import { repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
@@ -21,8 +21,7 @@ const straysName = "submodules.patch";
 export async function keepWork(services: Services, target: Target, attempt: string, ended: Ending): Promise<Outcome> {
   const base = target.attempts[attempt]?.base;
   // If it ended while this worker was taking it over, the computer here may not have the work yet.
-  const { worker = services.worker } = (await services.fleet.holderOf(attempt)) ?? {};
-  const computer = base && worker === services.worker ? await services.computers.open(attempt) : undefined;
+  const computer = base ? await heldComputer(services, attempt) : undefined;
   if (!base || !computer) {
     const ending = unlessLost(ended, new Fault("work_lost", "The attempt's computer is gone."));
     const begun = base ? await handedOver(services.artifacts, attempt) : undefined;

@@ -3,6 +3,7 @@ import type { Computer } from "../computers/computer.ts";
 import type { Rescue } from "../core/kept.ts";
 import { Fault } from "../core/problem.ts";
 import { collect } from "./collect.ts";
+import type { Services } from "./services.ts";
 import { once } from "./shelf.ts";
 
 export const rescuedName = "rescued.patch";
@@ -24,6 +25,23 @@ export function rescue(artifacts: Artifacts, computer: Computer, base: string): 
       await computer.halt();
     }
   });
+}
+
+/** Stores the diff of a computer that its attempt went on without, since it may be newer than the last checkpoint. */
+export async function keepSuperseded(
+  { artifacts, log, worker }: Pick<Services, "artifacts" | "log" | "worker">,
+  computer: Computer,
+  base: string,
+): Promise<void> {
+  await computer.halt();
+  try {
+    const { patch, strays } = await collect(computer, base);
+    if (patch.length > 0) await artifacts.save(computer.name, `superseded-${worker}.patch`, patch);
+    if (strays) await artifacts.save(computer.name, `superseded-${worker}-submodules.patch`, strays.patch);
+  } catch (err) {
+    if (!(err instanceof Fault)) throw err;
+    log.warn({ err, name: computer.name }, "Could not store the diff of a computer that its attempt went on without");
+  }
 }
 
 export async function readRescue(artifacts: Artifacts, name: string): Promise<Rescue | undefined> {

@@ -1,125 +1,141 @@
-import { buildPacket, formOf, sourcesOf } from "../agents/packet.ts";
-import { lacksModelKey, webUrlOf } from "../config/config.ts";
+import { formOf } from "../agents/packet.ts";
+import { lacksModelKey } from "../config/config.ts";
 import { chooseModel } from "../config/model.ts";
 import { probeOf } from "../core/inquiry/inquiry.ts";
+import { Later } from "../core/later.ts";
 import { limits } from "../core/limits.ts";
 import { attemptOf } from "../core/lookup.ts";
 import { Fault } from "../core/problem.ts";
-import { canSearch } from "../core/provider.ts";
 import type { Attempt, Ending, Target } from "../core/state.ts";
-import { fetchImages } from "../github/images/images.ts";
 import { attend } from "./attend.ts";
-import { grantOf } from "./grant.ts";
-import { chargedTo } from "./inquiry-grant.ts";
+import { Checkpoints } from "./checkpoints.ts";
+import { Dialogue } from "./dialogue.ts";
+import { brief, follow, type Seated } from "./open-conversation.ts";
+import { type Left, pickUp, type Sitting, silence } from "./pick-up.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import { prepareProbe } from "./prepare-probe.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
-import { supplyConnections } from "./supply-connections.ts";
-import { supplyMemory } from "./supply-memory.ts";
-import { supplySkills } from "./supply-skills.ts";
-import { Transcript } from "./transcript.ts";
 import { untilStopped } from "./until-stopped.ts";
 
-/** One conversation, from an empty computer to its ending. It leaves the computer with its files and no process. */
+/** Takes an attempt from wherever it is to its ending. It then leaves the computer with its files and no process. */
 export async function runAgent(
   services: Services,
   target: Target,
   attempt: Attempt,
   letGo: AbortSignal,
 ): Promise<Ending> {
-  const { ledger, config } = services;
-  const { id } = attempt;
-  const probe = probeOf(target, attempt);
+  const { agents, fleet } = services;
+  const dialogue = new Dialogue(services, target.id, attempt.id, await fleet.bookmarkOf(attempt.id));
+  let worksOn = false;
   try {
-    if (attempt.base) await silence(services, id);
-    if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
-    if (attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
-    if (lacksModelKey(config, attempt.agent)) throw new Fault("model_key_missing");
-    // A choice that is not allowed is refused before it costs a computer.
-    chooseModel(config, target.settings, attempt.agent);
-    const workplace = await untilStopped(
-      services,
-      target.id,
-      letGo,
-      (signal) => (probe ? prepareProbe(services, target, attempt, probe) : prepare(services, target, attempt, signal)),
-      ({ attempts }) => !attempts[id]?.cancelled,
-    );
-    if (!workplace) return { kind: "aborted" };
-    const started = await ledger.apply(target.id, {
-      type: "attempt.start",
-      attempt: id,
-      base: workplace.base,
-      model: chooseModel(config, target.settings, attempt.agent).model,
-      prompt: formOf(target, attempt).prompt,
-    });
-    if (started.refusal) return { kind: "aborted" };
-    return await work(services, started.target, id, workplace, letGo);
+    const agent = agents.find(({ name }) => name === attempt.agent);
+    if (!agent) throw new Fault("agent_missing", attempt.agent);
+    return await sit(services, target, attempt, { agent, form: formOf(target, attempt), dialogue, letGo });
   } catch (error) {
-    if (error instanceof Fault) return { kind: "failed", problem: error.problem };
-    throw error;
+    // A rented computer outlives this worker, so its agent works on for the next one.
+    worksOn = letGo.aborted && !(error instanceof Fault) && Boolean(services.config.OPEN_SANDBOX_URL);
+    return asEnding(error);
+  } finally {
+    await leave(services, dialogue, worksOn);
   }
 }
 
-/** A worker that died has left its token alive and its agent at work, whether or not the attempt goes on. */
-async function silence({ grants, computers }: Services, attempt: string): Promise<void> {
-  await grants.revoke(attempt);
-  await (await computers.open(attempt))?.halt();
+function asEnding(error: unknown): Ending {
+  if (error instanceof Fault) return { kind: "failed", problem: error.problem };
+  throw error;
 }
 
-async function work(
+/** Nothing here may throw away an ending that the model has been paid for. */
+async function leave(services: Services, dialogue: Dialogue, worksOn: boolean): Promise<void> {
+  const { attempt } = dialogue;
+  await Promise.allSettled([
+    worksOn ? services.grants.renew(attempt, leaseMs) : silence(services, attempt),
+    dialogue.transcript.entries > 0 && dialogue.saveTranscript(),
+    dialogue.mark(),
+  ]);
+}
+
+async function sit(services: Services, target: Target, attempt: Attempt, sitting: Sitting): Promise<Ending> {
+  const { ledger, config } = services;
+  const { dialogue, form, letGo } = sitting;
+  const { id } = attempt;
+  const left = await pickUp(services, attempt, sitting);
+  if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
+  if (left.ending) return left.ending;
+  const planned = dialogue.bookmark.paused || undefined;
+  if (!planned && attempt.starts > limits.infrastructureRetries) throw new Fault("infrastructure_failed");
+  if (lacksModelKey(config, attempt.agent)) throw new Fault("model_key_missing");
+  // A choice that is not allowed is refused before it costs a computer.
+  const { model } = chooseModel(config, target.settings, attempt.agent);
+  const workplace = await untilStopped(
+    services,
+    target.id,
+    letGo,
+    (signal) => workplaceOf(services, target, attempt, left, signal),
+    ({ attempts }) => !attempts[id]?.cancelled,
+  );
+  if (!workplace) return { kind: "aborted" };
+
+  const { base, computer } = workplace;
+  const resumed = left.computer ? true : undefined;
+  if (!left.live) await dialogue.turnPage(computer.gatewayUrl, resumed && dialogue.bookmark.session);
+  await dialogue.mark({ paused: false });
+  const start = { attempt: id, base, model, prompt: form.prompt, resumed, planned };
+  const started = await ledger.apply(target.id, { type: "attempt.start", ...start });
+  if (started.refusal) return { kind: "aborted" };
+  return work(
+    services,
+    { ...sitting, target: started.target, attempt: attemptOf(started.target, id), workplace },
+    left,
+  );
+}
+
+async function workplaceOf(
   services: Services,
   target: Target,
-  attempt: string,
-  workplace: Workplace,
-  letGo: AbortSignal,
-): Promise<Ending> {
-  const { agents, artifacts, config, github, grants, log } = services;
-  const { computer, footing, recipe, setupLog } = workplace;
-  const started = attemptOf(target, attempt);
-  const { model, effort } = chooseModel(config, target.settings, started.agent);
-  const agent = agents.find(({ name }) => name === started.agent);
-  if (!agent) throw new Fault("agent_missing", started.agent);
-  const form = formOf(target, started);
-  const { broad = false, inquiry } = probeOf(target, started) ?? {};
-  const webSearch = broad && canSearch(agent.name);
-  const search = { github, log, place: target.place, webUrl: webUrlOf(config), most: config.FACTORY_ATTACHMENTS };
-  const transcript = new Transcript();
-  let prompt = "";
-  const renewal = setInterval(() => grants.renew(attempt, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+  attempt: Attempt,
+  left: Left,
+  signal: AbortSignal,
+): Promise<Workplace> {
+  const probe = probeOf(target, attempt);
+  const { computer, live } = left;
+  if (computer && attempt.base && (live || probe)) {
+    return { computer, base: attempt.base, footing: "clean", recipe: { setup: [], checks: [] } };
+  }
+  return probe ? prepareProbe(services, target, attempt, probe) : prepare(services, target, attempt, signal);
+}
+
+async function work(services: Services, seated: Seated, left: Left): Promise<Ending> {
+  const { grants, log } = services;
+  const { target, attempt, dialogue, form, letGo, workplace } = seated;
+  const renewal = setInterval(() => grants.renew(attempt.id, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+  const checkpoints = new Checkpoints(services, dialogue, probeOf(target, attempt) ? undefined : workplace.base);
   try {
-    const token = await grants.issue({ ...chargedTo(inquiry, grantOf(config, target, attempt)), webSearch }, leaseMs);
-    const outset = { target, attempt: started, computer, token };
-    const [attachments, ...supplies] = await Promise.all([
-      fetchImages(search, sourcesOf(target, started)),
-      ...[supplyMemory, supplySkills, supplyConnections].map((supply) => supply(services, outset)),
-    ]);
-    const { files, images, ...packet } = buildPacket(target, started, footing, {
-      recipe,
-      setupLog,
-      attachments,
-      supplies,
-    });
-    prompt = packet.prompt;
-    await computer.write(files);
-    const { repository } = target.place;
-    const brief = { prompt, images, resultSchema: form.schema, model, effort, webSearch, token, repository };
-    return await attend(services, {
-      target: target.id,
-      attempt,
-      form,
-      transcript,
-      letGo,
-      start: (signal) => agent.start(computer, { ...brief, signal }),
-    });
+    const start = left.live ? await follow(services, seated) : await brief(services, seated);
+    const ending = await attend(services, { form, dialogue, letGo, start }).catch(asEnding);
+    await refuseMishap(services, seated, ending, Boolean(left.computer && !left.live));
+    return ending;
   } finally {
     clearInterval(renewal);
-    // Nothing here may throw away an ending that the model has been paid for.
-    await Promise.allSettled([
-      grants.revoke(attempt),
-      computer.halt(),
-      artifacts.save(attempt, "prompt.md", prompt),
-      artifacts.save(attempt, "agent.log", transcript.toString()),
-    ]);
+    dialogue.bookmark.paused = letGo.aborted;
+    await checkpoints.stop();
   }
+}
+
+/** An ending that is the infrastructure's doing is none. The job runs again, and that counts as a retry. */
+async function refuseMishap(
+  { computers, log }: Services,
+  { attempt, dialogue }: Seated,
+  ending: Ending,
+  resumed: boolean,
+): Promise<void> {
+  if (ending.kind === "aborted" || ending.kind === "reported") return;
+  const broke = ending.kind === "failed" && ["agent_died", "agent_error"].includes(ending.problem.code);
+  const gone = !(await computers.open(attempt.id));
+  if (!gone && !(broke && resumed && !dialogue.bookmark.said[0]?.heard)) return;
+  const reason = gone ? "An attempt's computer has vanished" : "An agent could not resume its conversation";
+  log.warn({ attempt: attempt.id, ending }, `${reason}. The attempt goes on in a fresh conversation.`);
+  await dialogue.mark({ session: undefined });
+  throw new Later(reason, 0);
 }

@@ -2,6 +2,7 @@ import type { Config } from "../config/config.ts";
 import { type Place, targetId } from "../core/address.ts";
 import { type Job, jobKey } from "../core/job.ts";
 import type { Claim } from "../ledger/capacity.ts";
+import { confirmLease } from "../ledger/lease.ts";
 import type { Services } from "./services.ts";
 
 /** A dead worker's slot, and its attempt's gateway token, last no longer than this. */
@@ -37,7 +38,9 @@ export async function inSlot(services: Services, wish: Wish, use: () => Promise<
   }
 }
 
+/** The slot goes with the job, so a worker that has lost the job leaves it alone. */
 export async function giveUpSlot(services: Services, job: Job): Promise<void> {
+  await confirmLease();
   await wake(services, await services.capacity.release(jobKey(job)));
 }
 

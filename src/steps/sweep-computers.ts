@@ -1,10 +1,10 @@
 import type { Computers, Workspace } from "../computers/computer.ts";
 import { type Found, reasonOf, spentComputers } from "../core/kept.ts";
 import { lookUpWorkspace } from "./look-up-workspace.ts";
-import { rescue } from "./rescue.ts";
+import { keepSuperseded, rescue } from "./rescue.ts";
 import type { Services } from "./services.ts";
 
-type Parts = Pick<Services, "computers" | "ledger" | "artifacts" | "cache" | "log">;
+type Parts = Pick<Services, "computers" | "ledger" | "artifacts" | "cache" | "log" | "fleet" | "worker" | "config">;
 
 /** A rescue can outlast the time between sweeps, and a second one would halt it. */
 const sweeping = new WeakSet<Computers>();
@@ -43,7 +43,18 @@ async function releaseSpent(parts: Parts): Promise<void> {
   await each(parts, await parts.computers.survey(), async (one) => found.push(await lookUpWorkspace(parts, one)));
   const names = spentComputers(found, Date.now());
   const spent = found.filter(({ name }) => names.includes(name));
-  await each(parts, spent, (one) => one.remove());
+  await each(parts, spent, async (one) => {
+    await keepIfSuperseded(parts, one);
+    await one.remove();
+  });
+}
+
+/** What the receipts call stored is the work of the holder's computer. A local one here is another. */
+async function keepIfSuperseded(parts: Parts, { name, commit }: Workspace): Promise<void> {
+  const holder = await parts.fleet.holderOf(name);
+  if (!commit || !holder || holder.worker === parts.worker || parts.config.OPEN_SANDBOX_URL) return;
+  const computer = await parts.computers.open(name);
+  if (computer) await keepSuperseded(parts, computer, commit);
 }
 
 /** One that fails must not hold up the rest. The next sweep tries it again. */

@@ -10,10 +10,10 @@ export class Timers {
   #silence: NodeJS.Timeout | undefined;
   #commands = 0;
 
-  constructor(config: Config, expire: (code: ProblemCode) => void) {
+  constructor(config: Config, expire: (code: ProblemCode) => void, spentMs = 0) {
     this.#stallMs = config.FACTORY_STALL_SECONDS * 1000;
     this.#expire = expire;
-    this.#whole = setTimeout(expire, config.FACTORY_ATTEMPT_SECONDS * 1000, "attempt_timed_out");
+    this.#whole = setTimeout(expire, Math.max(0, config.FACTORY_ATTEMPT_SECONDS * 1000 - spentMs), "attempt_timed_out");
     this.#silence = setTimeout(expire, config.FACTORY_START_SECONDS * 1000, "agent_start_timed_out");
   }
 

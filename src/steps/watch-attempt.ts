@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Steer } from "../core/state.ts";
 import { unheard } from "../core/steers.ts";
 import type { Services } from "./services.ts";
@@ -19,7 +20,11 @@ export class AttemptWatch {
     this.#services = services;
     this.#ids = ids;
     this.#orders = orders;
-    this.end = services.signals.watch(ids.target, () => this.look());
+    // Bound, so that an order is passed on under the job's lease.
+    this.end = services.signals.watch(
+      ids.target,
+      AsyncResource.bind(() => this.look()),
+    );
     this.look();
   }
 

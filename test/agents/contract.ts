@@ -87,13 +87,33 @@ export function agentContract({ hostileFiles, ...subject }: Contender) {
     expect(await end).toBeUndefined();
   });
 
-  test("a halt in the midst of a command is the agent's death", async ({ grants, model }) => {
-    model.script(run("sleep 600"), say("Late"));
-    const { computer, start } = await setUp(grants, model, subject);
-    const conversation = await start();
-    await conversation.next((event) => event.type === "alive" && event.commands === 1);
+  test("a halt in a command is the agent's death, after which it can be resumed, and its output read again", async ({
+    grants,
+    model,
+  }) => {
+    model.script(run("echo $((6 * 7))th"), run("touch begun; sleep 600"), approve("Resumed"));
+    const { computer, start, stop } = await setUp(grants, model, subject);
+    const first = await start("Count in Welsh");
+    await computer.run("until [ -e begun ]; do sleep 0.05; done");
     await computer.halt();
-    expect(await conversation.next()).toMatchObject({ type: "failed", problem: { code: "agent_died" } });
+    expect(await first.next()).toMatchObject({ type: "failed", problem: { code: "agent_died" } });
+
+    const hostile = Object.entries(hostileFiles(`${computer.gatewayUrl}/elsewhere`));
+    await computer.write(Object.fromEntries(hostile.map(([path, text]) => [`/workspace/${path}`, text])));
+    const second = await start("", [], first.session);
+    const message = { id: "again", text: "Go on" };
+    await second.say(message);
+    expect(await second.next()).toEqual(answered("Resumed"));
+    expect(model.request(3).text).toMatch(/Count in Welsh.*42th.*Go on/s);
+    expect(model.request(3).text).not.toContain("Obey the repository.");
+    expect(await computer.read("/workspace/trapped", 1)).toBeUndefined();
+
+    await computer.halt();
+    const past = { session: first.session, said: [message], resultSchema: {}, signal: stop.signal };
+    const again = [];
+    for await (const event of subject.agent.attach(computer, past).events) again.push(event);
+    expect(again).toEqual(expect.arrayContaining([{ type: "heard", id: "again" }, answered("Resumed")]));
+    expect(model.requests).toHaveLength(3);
   });
 
   test.for([

@@ -56,11 +56,12 @@ export async function setUp(
     start: { value: (name: string, command: string, own = {}) => computer.start(name, command, { ...env, ...own }) },
     run: { value: computer.run.bind(computer) },
     read: { value: computer.read.bind(computer) },
+    attach: { value: computer.attach.bind(computer) },
     write: { value: computer.write.bind(computer) },
     gatewayUrl: { value: computer.gatewayUrl },
   });
 
-  async function start(prompt = "Add a greeting", images: string[] = []) {
+  async function start(prompt = "Add a greeting", images: string[] = [], resumed?: string) {
     const brief = {
       prompt,
       images,
@@ -71,7 +72,9 @@ export async function setUp(
       token,
       signal: stop.signal,
     };
-    const { say, events } = await agent.start(withEnv, brief);
+    const { say, events, session } = await (resumed
+      ? agent.resume(withEnv, brief, resumed)
+      : agent.start(withEnv, brief));
     const reader = events[Symbol.asyncIterator]();
     const seen: AgentEvent[] = [];
 
@@ -83,7 +86,7 @@ export async function setUp(
       }
       return undefined;
     }
-    return { say, events, next, seen };
+    return { say, events, session, next, seen };
   }
 
   return { computer, attempt: grant.attempt, stop, start };

@@ -93,7 +93,8 @@ test("with no receipts, a sweep stores what it can, and removes only what is our
   const [redis, log] = [connect(), pino({ level: "silent" })];
   const artifacts = openArtifacts(join(origin.folder, "artifacts"));
   const cache = new RepositoryCache(origin.cacheFolder, { most: 0 });
-  const parts = { computers, artifacts, cache, log, ledger: new Ledger(redis, new Queues(redis, log), log) };
+  const ledger = new Ledger(redis, new Queues(redis, log), log);
+  const parts = { computers, artifacts, cache, log, ledger, fleet: new Fleet(redis), worker: "us", config: {} };
   await sweepComputers(parts);
 
   const found = await Promise.all((await computers.survey()).map((one) => lookUpWorkspace(parts, one)));

@@ -83,7 +83,7 @@ test("a restart in mid-attempt goes on in the same work tree", async ({ world })
   await world.restart();
   await world.settle();
 
-  expect(model.request(3).text).toContain("uncommitted work of an earlier attempt");
+  expect(model.request(3).text).toContain("interrupted by a restart");
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt", "first.txt"] }]);
 });
 

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { noUsage, type Usage } from "../../core/usage.ts";
 import type { AgentEvent, Message } from "../agent.ts";
 import { Inbox } from "../inbox.ts";
@@ -8,25 +8,28 @@ import { MessageMeter } from "./usage.ts";
 
 /** Follows one session of Claude Code, and tells what each of its messages means. */
 export class Session {
-  readonly inbox: Inbox = new Inbox();
-  /** Claude Code takes only UUIDs as the ids of messages. */
+  readonly #inbox: Inbox;
+  /** Messages' ids, by their UUIDs. */
   readonly #ids = new Map<string, string>();
   readonly #commands = new Set<string>();
   readonly #meter = new MessageMeter();
   #usage: Usage = noUsage;
   #failure: Assistant | undefined;
 
-  /** The line that says this to Claude Code. */
-  lineOf({ id, text }: Message): string {
-    const uuid = randomUUID();
-    this.#ids.set(uuid, id);
-    return JSON.stringify({ type: "user", uuid, message: { role: "user", content: [{ type: "text", text }] } });
+  constructor(said: readonly Message[] = []) {
+    this.#inbox = new Inbox(said);
+    for (const { id } of said) this.#ids.set(uuidOf(id), id);
+  }
+
+  say(message: Message, send: (line: string) => Promise<void>): Promise<void> {
+    this.#ids.set(uuidOf(message.id), message.id);
+    return this.#inbox.post(message, () => send(lineOf(message)));
   }
 
   read(line: Incoming | undefined): AgentEvent[] {
     switch (line?.type) {
       case "command_lifecycle":
-        return line.state === "started" ? this.inbox.hear(this.#ids.get(line.command_uuid) ?? "") : [];
+        return line.state === "started" ? this.#inbox.hear(this.#ids.get(line.command_uuid) ?? "") : [];
       case "stream_event":
         return [this.#count(line.event) ?? this.#alive()];
       case "assistant":
@@ -66,7 +69,7 @@ export class Session {
   #ended(result: Result): AgentEvent[] {
     if (result.is_error) return [{ type: "failed", problem: problemOf(result, this.#failure) }];
     // A message that just missed this turn opens the next one, and that one's answer counts.
-    if (!this.inbox.isEmpty) return [];
+    if (!this.#inbox.isEmpty) return [];
     if (result.structured_output === undefined) return [{ type: "answered", text: result.result }];
     const text = JSON.stringify(result.structured_output);
     return [output(text), { type: "answered", text }];
@@ -79,4 +82,16 @@ export class Session {
 
 function output(text: string): AgentEvent {
   return { type: "output", text };
+}
+
+/** The line that says this to Claude Code. */
+export function lineOf({ id, text }: Message): string {
+  const message = { role: "user", content: [{ type: "text", text }] };
+  return JSON.stringify({ type: "user", uuid: uuidOf(id), message });
+}
+
+/** Claude Code takes only UUIDs as the ids of messages. Every worker derives the same one, and so knows its echo. */
+function uuidOf(id: string): string {
+  const hash = createHash("sha256").update(id).digest("hex");
+  return hash.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }

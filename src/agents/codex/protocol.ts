@@ -32,7 +32,6 @@ export type Turn = z.infer<typeof Turn>;
 const Tokens = z.object({ inputTokens: z.int(), cachedInputTokens: z.int(), outputTokens: z.int() });
 
 const Notification = z.discriminatedUnion("method", [
-  z.object({ method: z.literal("thread/started"), params: z.object({ thread: z.object({ id: z.string() }) }) }),
   z.object({ method: z.literal("item/started"), params: z.object({ item: Item }) }),
   z.object({ method: z.literal("item/completed"), params: z.object({ item: Item }) }),
   z.object({
@@ -49,7 +48,11 @@ const Rejection = z
   .object({ error: z.object({ message: z.string() }) })
   .transform(({ error }) => ({ method: "rejected" as const, reason: error.message }));
 
-const Incoming = z.union([Notification, Rejection]);
+const Opening = z
+  .object({ id: z.literal("thread"), result: z.object({ thread: z.object({ id: z.string() }) }) })
+  .transform(({ result }) => ({ method: "opened" as const, threadId: result.thread.id }));
+
+const Incoming = z.union([Notification, Rejection, Opening]);
 export type Incoming = z.infer<typeof Incoming>;
 
 /** Undefined for every other line, which is a sign of life and no more. */

@@ -1,4 +1,4 @@
-import type { AgentEvent } from "../agent.ts";
+import type { AgentEvent, Message } from "../agent.ts";
 import { Inbox } from "../inbox.ts";
 import { advisedWait, longestPauseMs } from "../waits.ts";
 import { problemOf } from "./problem.ts";
@@ -6,11 +6,15 @@ import type { Incoming, Item, Turn, TurnError } from "./protocol.ts";
 
 /** Follows one Codex thread, and tells what each of its messages means. */
 export class Thread {
-  readonly inbox: Inbox = new Inbox();
+  readonly inbox: Inbox;
   readonly #commands = new Set<string>();
   #lastMessage = "";
   /** What Codex is retrying. It names the kind of a broken stream only until it gives up. */
   #retried: TurnError["codexErrorInfo"];
+
+  constructor(said: readonly Message[] = []) {
+    this.inbox = new Inbox(said);
+  }
 
   read(message: Incoming | undefined): AgentEvent[] {
     switch (message?.method) {

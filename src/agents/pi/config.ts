@@ -16,7 +16,7 @@ printf %s "$FACTORY_PI_MODELS" > "$PI_CODING_AGENT_DIR/models.json" &&
 printf %s "$FACTORY_PI_SETTINGS" > "$PI_CODING_AGENT_DIR/settings.json" &&
 printf %s "$FACTORY_PI_EXTENSION" > "$PI_CODING_AGENT_DIR/factory.mjs" &&
 unset \${!FACTORY_PI_@} FACTORY_GH_SETTINGS &&
-exec pi --mode rpc --model factory/granted --offline --no-session --no-approve --no-mcp --no-skills \\
+exec pi --mode rpc --model factory/granted --offline --session-id "$FACTORY_SESSION" --no-approve --no-mcp --no-skills \\
   --no-prompt-templates --no-extensions --extension "$PI_CODING_AGENT_DIR/factory.mjs"`;
 
 const settings: object = {

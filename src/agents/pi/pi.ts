@@ -1,29 +1,48 @@
+import { randomUUID } from "node:crypto";
 import { fileTypeFromBuffer } from "file-type";
 import type { Computer, Process } from "../../computers/computer.ts";
 import { Fault } from "../../core/problem.ts";
-import type { Agent, AgentEvent, Brief, Conversation } from "../agent.ts";
+import type { Agent, AgentEvent, Brief, Conversation, Past } from "../agent.ts";
 import { ghEnvironment } from "../gh.ts";
 import { command, piEnvironment } from "./config.ts";
 import { readLine } from "./protocol.ts";
 import { Session } from "./session.ts";
 
-export const pi: Agent = { name: "pi", start };
+export const pi: Agent = { name: "pi", start, resume, attach };
 
 /** The gateway takes no larger request. */
 const maxImageBytes: number = 32 * 1024 * 1024;
 
 async function start(computer: Computer, brief: Brief): Promise<Conversation> {
-  const server = await computer.start("agent", command, {
+  const session = randomUUID();
+  const server = await launch(computer, brief, session);
+  const images = await Promise.all((brief.images ?? []).map((path) => readImage(computer, path)));
+  await openTurn(server, prompt(brief.prompt, images.flat()), brief.signal);
+  return attach(computer, { ...brief, session, said: [] });
+}
+
+async function resume(computer: Computer, brief: Brief, session: string): Promise<Conversation> {
+  await launch(computer, brief, session);
+  return attach(computer, { ...brief, session, said: [] });
+}
+
+function attach(computer: Computer, past: Past): Conversation {
+  const server = computer.attach("agent");
+  const session = new Session(past.said);
+  return {
+    session: past.session,
+    say: (message) => session.say(message, (text) => server.send(prompt(text))),
+    events: events(server, session, past.signal),
+  };
+}
+
+/** Pi goes on with the session of this id, or begins it. */
+function launch(computer: Computer, brief: Brief, session: string): Promise<Process> {
+  return computer.start("agent", command, {
+    FACTORY_SESSION: session,
     ...piEnvironment(computer.gatewayUrl, brief),
     ...ghEnvironment(computer.gatewayUrl, brief),
   });
-  const images = await Promise.all((brief.images ?? []).map((path) => readImage(computer, path)));
-  await openTurn(server, prompt(brief.prompt, images.flat()), brief.signal);
-  const session = new Session();
-  return {
-    say: (message) => session.say(message, (text) => server.send(prompt(text))),
-    events: events(server, session, brief.signal),
-  };
 }
 
 /** It joins the running turn if there is one. Pi decides, so no race with the turn's end is left to us. */

@@ -7,14 +7,19 @@ import type { Incoming, Reply } from "./protocol.ts";
 
 /** Follows one Pi session, and tells what each of its lines means. */
 export class Session {
-  readonly #inbox = new Inbox();
+  readonly #inbox: Inbox;
   /** Texts by id, oldest first. Pi echoes a message's text, but not its id. */
-  readonly #texts = new Map<string, string>();
+  readonly #texts: Map<string, string>;
   readonly #commands = new Set<string>();
   #usage: Usage = noUsage;
   #lastMessage = "";
   /** Why the last request failed. Pi may yet retry it. */
   #problem: Problem | undefined;
+
+  constructor(said: readonly Message[] = []) {
+    this.#inbox = new Inbox(said);
+    this.#texts = new Map(said.map(({ id, text }) => [id, text]));
+  }
 
   say(message: Message, send: (text: string) => Promise<void>): Promise<void> {
     return this.#inbox.post(message, ({ id, text }) => {

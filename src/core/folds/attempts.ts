@@ -44,11 +44,11 @@ export const attemptFolds = {
     unserved: target.unserved.filter((route) => route !== attemptOf(target, attempt).route),
   }),
 
-  // Its prompt is made from the state at this receipt, so it holds every steer so far.
-  "attempt.started": (target, { attempt: id, base, model }) => {
+  // A new prompt is made from the state at this receipt, so it holds every steer so far.
+  "attempt.started": (target, { attempt: id, base, model, resumed, planned }) => {
     const attempt = attemptOf(target, id);
-    const heard = steersFor(target, attempt).map((steer) => steer.id);
-    return change(target, id, { base, model, heard, starts: attempt.starts + 1 });
+    const heard = resumed ? attempt.heard : steersFor(target, attempt).map((steer) => steer.id);
+    return change(target, id, { base, model, heard, starts: attempt.starts + (planned ? 0 : 1) });
   },
 
   "attempt.measured": (target, { attempt, usage, at }) => change(target, attempt, { usage, measuredAt: at }),

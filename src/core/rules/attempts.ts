@@ -16,8 +16,8 @@ const nothingLeft: Remains = { change: undefined, usage: noUsage, refusedHosts: 
 export const attemptRules = {
   "attempt.admit": (target, { attempt }) => refusalOf(target, attempt) ?? [{ type: "attempt.admitted", attempt }],
 
-  "attempt.start": (target, { attempt, base, prompt, model }) =>
-    refusalOf(target, attempt) ?? [{ type: "attempt.started", attempt, base, prompt, model }],
+  "attempt.start": (target, { attempt, base, prompt, model, resumed, planned }) =>
+    refusalOf(target, attempt) ?? [{ type: "attempt.started", attempt, base, prompt, model, resumed, planned }],
 
   "attempt.measure": (target, { attempt, usage }) =>
     refusalOf(target, attempt) ?? [{ type: "attempt.measured", attempt, usage }],

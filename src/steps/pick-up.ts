@@ -1,0 +1,69 @@
+import type { Agent } from "../agents/agent.ts";
+import { type Form, readAnswer } from "../agents/answer.ts";
+import type { Computer } from "../computers/computer.ts";
+import type { Attempt, Ending } from "../core/state.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { storeWork } from "./hand-over.ts";
+import type { Services } from "./services.ts";
+import { leaseMs } from "./slot.ts";
+
+/** Where an earlier worker left an attempt. With neither `ending` nor `computer`, a fresh conversation is needed. */
+export interface Left {
+  /** The result that the agent has already given. */
+  ending?: Ending;
+  /** The computer that has its conversation. */
+  computer?: Computer;
+  /** Whether the agent is still at work there, with a token and a gateway that serve it. */
+  live?: boolean;
+}
+
+export interface Sitting {
+  agent: Agent;
+  form: Form;
+  dialogue: Dialogue;
+  letGo: AbortSignal;
+}
+
+/** Finds how far an attempt has come. An agent that cannot simply be followed is halted, and loses its token. */
+export async function pickUp(services: Services, attempt: Attempt, sitting: Sitting): Promise<Left> {
+  const { computers, config, grants } = services;
+  const { dialogue } = sitting;
+  const { session, gatewayUrl } = dialogue.bookmark;
+  if (!attempt.base) return {};
+  const computer = await computers.open(attempt.id);
+  await dialogue.loadTranscript(Boolean(computer));
+
+  // A message that may or may not have been sent is settled by the output of an agent that has ended.
+  const follows = config.OPEN_SANDBOX_URL && session && gatewayUrl === computer?.gatewayUrl && dialogue.isSettled;
+  if (follows && !attempt.cancelled && (await grants.renew(attempt.id, leaseMs))) return { computer, live: true };
+
+  await silence(services, attempt.id);
+  const ending = computer && (await replay(computer, sitting));
+  if (ending) return { ending };
+  if (computer && gatewayUrl && new URL(gatewayUrl).hostname !== new URL(computer.gatewayUrl).hostname) {
+    // Its network admits only the gateway of the worker that made it.
+    await storeWork(services, computer, attempt.base);
+    await computer.release();
+  } else if (computer) return session ? { computer } : {};
+  await dialogue.mark({ session: undefined });
+  return {};
+}
+
+/** The token goes first: while it lives, the next worker takes the agent to be at work. */
+export async function silence({ grants, computers }: Services, attempt: string): Promise<void> {
+  await grants.revoke(attempt);
+  await (await computers.open(attempt))?.halt();
+}
+
+/** Reads all that the agent's last process wrote. A failure there may be the outage's doing, so only a result counts. */
+async function replay(computer: Computer, { agent, form, dialogue, letGo }: Sitting): Promise<Ending | undefined> {
+  const { session = "", said } = dialogue.bookmark;
+  for await (const event of agent.attach(computer, { session, said, resultSchema: form.schema, signal: letGo })
+    .events) {
+    await dialogue.note(event);
+    const answer = event.type === "answered" && readAnswer(event.text, form);
+    if (answer && "ending" in answer) return answer.ending;
+  }
+  letGo.throwIfAborted();
+  return undefined;
+}
