@@ -1,5 +1,5 @@
 import { closest } from "fastest-levenshtein";
-import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
 import { z } from "zod";
 import { Settings, settingsPath } from "../core/settings.ts";
 import type { SettingsSeen } from "../core/snapshot.ts";
@@ -41,7 +41,7 @@ export function readSettings(text: string, files: Record<string, string> = {}): 
 function parse(source: string): { settings?: Settings; slips: Slip[] } {
   if (source.includes("\0")) return { slips: [{ offset: 0, message: "The file must be saved as UTF-8." }] };
   try {
-    const document = parseDocument(source, { prettyErrors: false, logLevel: "error" });
+    const document = parseDocument(source, { prettyErrors: false, logLevel: "error", uniqueKeys: false });
     const slips = slipsOfSyntax(document);
     if (slips.length > 0) return { slips };
     keepEnvAsTyped(document);
@@ -63,11 +63,23 @@ function slipsOfPasting(source: string): Slip[] {
   ].filter(({ offset }) => offset >= 0);
 }
 
+/** The parser's own ways to find repeated keys and unknown aliases take quadratic time. */
 function slipsOfSyntax(document: Document): Slip[] {
   const slips: Slip[] = document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
+  const anchors = new Set<string | undefined>();
+  visit(document, (_, node): void => {
+    if (isNode(node) && !isAlias(node)) anchors.add(node.anchor);
+  });
   visit(document, {
+    Map(_, { items }): void {
+      const seen = new Set<unknown>();
+      for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(value)) slips.push({ offset: range?.[0] ?? 0, message: "Map keys must be unique" });
+        seen.add(value);
+      }
+    },
     Alias(_, alias): void {
-      if (alias.resolve(document)) return;
+      if (anchors.has(alias.source)) return;
       slips.push({ offset: alias.range?.[0] ?? 0, message: "A value that begins with * needs quotes around it." });
     },
     // YAML would drop the ! of `! grep TODO`, and the check would mean its opposite.
@@ -87,7 +99,7 @@ function dropEmpty(_key: unknown, value: unknown): unknown {
 function explain(document: Document, issue: z.core.$ZodIssue): Slip[] {
   if (issue.code !== "unrecognized_keys") return [slipAt(document, issue)];
   const known = keysAt(Settings, issue.path);
-  return issue.keys.map((key) => ({
+  return issue.keys.slice(0, mostFlaws).map((key) => ({
     offset: offsetOf(document, [...issue.path, key]),
     message: `"${key}" is not a setting. Did you mean "${closest(key, known)}"?`,
   }));

@@ -19,9 +19,9 @@ export function doneSet(commits: readonly Commit[]): Map<number, string> {
     for (const target of undone) reverted.add(target);
 
     // A revert often repeats the footer of what it undoes. That does not do the work again.
-    const repeated = undone.flatMap(footerIssues);
+    const repeated = new Set(undone.flatMap(footerIssues));
     for (const issue of footerIssues(commit)) {
-      if (!done.has(issue) && !repeated.includes(issue)) done.set(issue, commit.sha);
+      if (!done.has(issue) && !repeated.has(issue)) done.set(issue, commit.sha);
     }
   }
   return done;
@@ -29,7 +29,7 @@ export function doneSet(commits: readonly Commit[]): Map<number, string> {
 
 /** The attempts that these commits name. */
 export function landedAttempts(commits: readonly Commit[]): string[] {
-  return commits.flatMap(({ message }) => /\n\nFactory-Attempt: (\S+)/.exec(message)?.[1] ?? []);
+  return commits.flatMap(({ message }) => /\n[ \t\r]*\nFactory-Attempt: (\S+)/.exec(message)?.[1] ?? []);
 }
 
 function footerIssues({ message }: Commit): number[] {
@@ -39,6 +39,6 @@ function footerIssues({ message }: Commit): number[] {
 }
 
 function revertedBy({ message }: Commit, commits: readonly Commit[]): Commit[] {
-  const prefixes = Array.from(message.matchAll(revert), ([, prefix = ""]) => prefix.toLowerCase());
-  return prefixes.flatMap((prefix) => commits.filter(({ sha }) => sha.startsWith(prefix)));
+  const prefixes = new Set(Array.from(message.matchAll(revert), ([, prefix = ""]) => prefix.toLowerCase()));
+  return [...prefixes].flatMap((prefix) => commits.filter(({ sha }) => sha.startsWith(prefix)));
 }

@@ -15,6 +15,8 @@ export const limits = {
   auditsPerEnding: 3,
   infrastructureRetries: 5,
   computersKeptPerRepository: 10,
+  /** A result goes into a receipt and the next prompt. Five comments can show a summary this long. */
+  resultCharacters: 225_000,
   /** How long a task waits for a computer before it says so. */
   quietWaitMs: 15_000,
 } as const;

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { limits } from "./limits.ts";
 
-/** The one JSON object that ends a delivery attempt. The descriptions are what the model reads. */
-export const DeliveryResult = z.object({
+/** The descriptions are what the model reads. */
+const Fields = z.object({
   outcome: z
     .enum(["approved", "changes_requested", "blocked", "partial"])
     .describe(
@@ -24,6 +25,12 @@ export const DeliveryResult = z.object({
     rationale: z.string(),
   }),
 });
+
+/** The one JSON object that ends a delivery attempt. */
+export const DeliveryResult = Fields.refine(
+  (result) => JSON.stringify(result).length <= limits.resultCharacters,
+  `It is longer than ${limits.resultCharacters} characters. Say it briefly: your work stays as it is.`,
+);
 export type DeliveryResult = z.infer<typeof DeliveryResult>;
 
 /** What an agent that is blocked needs to know. */

@@ -1,3 +1,4 @@
+import { dirname } from "node:path/posix";
 import { Fault } from "../core/problem.ts";
 
 export const mebibyte = 2 ** 20;
@@ -42,11 +43,12 @@ export function filesOverLimit(): Fault {
 /** Folders have the same cap as files, since git writes an object for each. */
 export function limitPaths(paths: readonly string[]): void {
   limitCount(paths.length, "files");
-  const folders = new Set<string>();
+  const folders = new Set(["."]);
   for (const path of paths) {
     if (path.length > candidateLimits.pathLength) throw tooLarge(`This path is too long: ${path.slice(0, 200)}…`);
-    for (const slash of path.matchAll(/\//g)) folders.add(path.slice(0, slash.index));
-    limitCount(folders.size, "folders");
+    // Deepest first, since a known folder's parents are known too.
+    for (let folder = dirname(path); !folders.has(folder); folder = dirname(folder)) folders.add(folder);
+    limitCount(folders.size - 1, "folders");
   }
 }
 

@@ -1,6 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { type Command, commandNames } from "../core/command.ts";
 import { parseMarkdown } from "./markdown.ts";
+import { isTangled } from "./tangle.ts";
 
 /** `/factory` and the word after it, first on a line. Phones and editors put invisible characters before it. */
 const call = /^(?:[^\S\n]|\p{Cf})*\/factory(?![\w/.-])[^\S\n]*:?[^\S\n]*([\w-]*)[:,.!]?/dgimu;
@@ -14,11 +15,11 @@ export function mayHoldCommand(body: string): boolean {
 export function readCommand(body: string): Command | undefined {
   if (!mayHoldCommand(body)) return undefined;
   const source = body.replaceAll(/\r\n?/g, "\n").trim();
-  const prose = proseOf(source);
-  const [match, second] = [...source.matchAll(call)].filter((found) => {
-    const slash = found.index + found[0].indexOf("/");
-    return prose.some(([from, to]) => from <= slash && slash < to);
-  });
+  const calls = [...source.matchAll(call)];
+  // Nothing can enclose a text's first words, so they need no parser.
+  const tangled = isTangled(source);
+  if (tangled && calls[0]?.index !== 0) return { name: "unclear", problem: { code: "command_buried" } };
+  const [match, second] = tangled ? calls.slice(0, 1) : inProse(source, calls);
   if (!match) return undefined;
   if (second) return { name: "unclear", problem: { code: "commands_several" } };
 
@@ -35,8 +36,16 @@ export function readCommand(body: string): Command | undefined {
 /** What a comment tells the agent, apart from its command. A steer or a question has its own way to the agent. */
 export function withoutCommand(body: string): string {
   const command = readCommand(body);
-  if (!command) return body;
+  if (!command || (command.name === "unclear" && command.problem.code === "command_buried")) return body;
   return ["steer", "plan", "investigate"].includes(command.name) || command.name === "unclear" ? "" : command.text;
+}
+
+function inProse(source: string, calls: RegExpExecArray[]): RegExpExecArray[] {
+  const prose = proseOf(source);
+  return calls.filter((found) => {
+    const slash = found.index + found[0].indexOf("/");
+    return prose.some(([from, to]) => from <= slash && slash < to);
+  });
 }
 
 function proseOf(source: string): [number, number][] {

@@ -2,7 +2,8 @@
 const joiner = "\u2060";
 
 const keyword = String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)`;
-const reference = String.raw`[\w./-]*#\d|gh-\d|https?:`;
+/** No repository's name, with its owner's, is longer than 140. */
+const reference = String.raw`[\w./-]{0,140}#\d|gh-\d|https?:`;
 
 /** A link may follow the end of a run of text, so a keyword counts there too. */
 const closingInProse = new RegExp(String.raw`${keyword}(?=[\s:]*(?:$|${reference}))`, "gi");

@@ -2,6 +2,7 @@ import type { Nodes, Parents, Root, RootContent } from "mdast";
 import { visit } from "unist-util-visit";
 import { defuseFooters, defuseProse, defuseSource } from "./defuse.ts";
 import { parseMarkdown, printMarkdown } from "./markdown.ts";
+import { isTangled } from "./tangle.ts";
 
 /** Lists, quotes and emphasis nested this deep take the parser seconds. */
 const deepNesting = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}|[*_]{200}/m;
@@ -13,8 +14,9 @@ const holdsBlocks = ["root", "blockquote", "listItem", "footnoteDefinition"];
  * It is at most `length` long, so it need never be cut afterwards, which could open a code span.
  */
 export function quoteMarkdown(markdown: string, length = 30_000): string {
-  const quoted = reprint(cut(markdown, Math.floor(length * 0.8)));
-  if (quoted !== undefined && quoted.length <= length) return quoted;
+  const text = cut(markdown, Math.floor(length * 0.8));
+  const quoted = reprint(text) ?? quoteBlock(text);
+  if (quoted.length <= length) return quoted;
   // Each of a block's two fences can be as long as its text.
   return quoteBlock(cut(markdown, Math.floor(length / 3) - 10));
 }
@@ -49,13 +51,13 @@ export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
-export function isDeeplyNested(markdown: string): boolean {
-  return deepNesting.test(markdown);
+export function isSlowToParse(markdown: string): boolean {
+  return deepNesting.test(markdown) || isTangled(markdown);
 }
 
 /** Undefined if it cannot be made safe as Markdown. */
 function reprint(markdown: string): string | undefined {
-  if (isDeeplyNested(markdown)) return undefined;
+  if (isSlowToParse(markdown)) return undefined;
   try {
     const root = parseMarkdown(markdown);
     disarm(root);

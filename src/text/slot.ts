@@ -1,7 +1,7 @@
 import { placeholder } from "../core/own-words.ts";
 import { defuseSource } from "./defuse.ts";
 import { parseMarkdown } from "./markdown.ts";
-import { isDeeplyNested, quoteMarkdown } from "./quote.ts";
+import { isSlowToParse, quoteMarkdown } from "./quote.ts";
 
 /** How much longer than its parts a filled template may be. More means that it repeats a long one. */
 const slack = 5000;
@@ -16,5 +16,5 @@ export function fillSlot(template: string, ...pairs: [name: string, value: unkno
 
 /** False if it leaves a code fence or an HTML comment open. */
 function endsCleanly(markdown: string): boolean {
-  return !isDeeplyNested(markdown) && parseMarkdown(`${markdown}\n\n***`).children.at(-1)?.type === "thematicBreak";
+  return !isSlowToParse(markdown) && parseMarkdown(`${markdown}\n\n***`).children.at(-1)?.type === "thematicBreak";
 }

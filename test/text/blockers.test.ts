@@ -93,7 +93,7 @@ test.each(["*a", "[", "[a](", "<!--", "<a ", "`a``", "&a", "\\", "#1 ", "a/", " 
   "a body filled with %j keeps its blocker, or is asked about",
   (filler) => {
     const body = `Blocked by #4\n\nx${filler.repeat(65_000 / filler.length)}`;
-    expect(read(body)).toEqual(filler.includes("\n") ? "unclear" : ["#4"]);
+    expect(read(body)).toEqual(/[\n&\\]/.test(filler) ? "unclear" : ["#4"]);
   },
 );
 

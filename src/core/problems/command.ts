@@ -13,6 +13,10 @@ export const commandProblems = {
     cause: "That comment holds more than one command, so Factory obeyed none of them.",
     fix: "Send each in a comment of its own.",
   },
+  command_buried: {
+    cause: "That comment has too many lines or too much Markdown for Factory to tell a command from a quoted one.",
+    fix: "If you meant a command, put it on the first line of a new comment.",
+  },
   steer_empty: {
     cause: "The steer says nothing.",
     fix: "Write what the agent should do after it, as in `/factory steer indent with tabs`.",

@@ -6,7 +6,7 @@ export const gitProblems = {
     fix: "Mend what git names, or tell the agent to avoid it, then start the run again.",
   },
   candidate_too_large: {
-    cause: "The agent's change is too large to bring back.",
+    cause: "The agent's change is too large to bring back. It stays in its computer until the admin removes that.",
     fix: "Add build output and dependencies to `.gitignore`, or split the issue, then start the run again.",
   },
   candidate_invalid: {

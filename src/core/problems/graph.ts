@@ -2,8 +2,8 @@ import type { Catalogue } from "./explanation.ts";
 
 export const graphProblems = {
   blockers_unclear: {
-    cause: "This issue says that it is blocked, but names no issue.",
-    fix: "Edit it to name its blockers, as in `Blocked by #4`, or to say `Blocked by: None`. The run then goes on.",
+    cause: "This issue says that it is blocked, but names no issue, or has too many lines or list items to be read.",
+    fix: "Edit it to name its blockers, as in `Blocked by #4`, or to say `Blocked by: None`. Move a long log or list into a comment. The run then goes on.",
   },
   blockers_cycle: {
     cause: "These issues wait for each other, so none of them can start.",
