@@ -46,12 +46,28 @@ test("with no password, only loopback's names are answered, and only reads", asy
 
 test("with a password, every request needs it, under any name", async ({ connect }) => {
   const ask = dashboard(connect(), { FACTORY_DASHBOARD_PASSWORD: password });
+  expect((await ask("/", { ...basic(password), host: "factory.example" })).status).toBe(200);
   for (const headers of [{}, basic(""), basic(`${password}!`), { accept: "text/event-stream" }]) {
     for (const path of ["/", "/workers", "/targets/1-2", "/live.js", "/nothing"]) {
       expect((await ask(path, headers)).status, path).toBe(401);
     }
   }
-  expect((await ask("/", { ...basic(password), host: "factory.example" })).status).toBe(200);
+});
+
+test("after ten wrong passwords an address must wait, whatever it sends, and no other has to", async () => {
+  const routes = dashboardRoutes(readConfig({ FACTORY_DASHBOARD_PASSWORD: password }), { secrets });
+  const ask = (headers, remoteAddress = "127.0.0.2") =>
+    routes.request("/style.css", { headers }, { incoming: { socket: { remoteAddress } } });
+  const statuses = async (count: number, headers) =>
+    (await Promise.all(Array.from({ length: count }, () => ask(headers)))).map(({ status }) => status).sort();
+
+  expect(await statuses(20, {})).toEqual(Array(20).fill(401));
+  expect(await statuses(20, basic(password))).toEqual(Array(20).fill(200));
+  expect(await statuses(12, basic("a guess"))).toEqual([...Array(10).fill(401), 429, 429]);
+
+  const refusal = await ask({ ...basic(password), "x-forwarded-for": "127.0.0.3" });
+  expect(await refusal.text()).toBe(`Too many wrong passwords. Try again in ${refusal.headers.get("retry-after")} s.`);
+  expect((await ask(basic(password), "127.0.0.3")).status).toBe(200);
 });
 
 test.for([

@@ -1,16 +1,15 @@
 import { isIPv4 } from "node:net";
 import type { MiddlewareHandler } from "hono";
-import { basicAuth } from "hono/basic-auth";
-import { timingSafeEqual } from "hono/utils/buffer";
 import type { Config } from "../../config/config.ts";
 import { Fault } from "../../core/problem.ts";
+import { askForPassword } from "./password.ts";
 
 const proxyHeaders = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
 
 /** Who may look: whoever has the password, or with none, whoever is on this machine. */
 export function access(config: Config): MiddlewareHandler {
   const { FACTORY_DASHBOARD_HOST: host, FACTORY_DASHBOARD_URL: url, FACTORY_DASHBOARD_PASSWORD: password } = config;
-  if (password) return basicAuth({ realm: "Factory", verifyUser: (_user, given) => timingSafeEqual(password, given) });
+  if (password) return askForPassword(password);
   if (!isLoopback(host)) throw new Fault("dashboard_password_missing", `It would listen on ${host}.`);
   if (url && !isLoopback(new URL(url).hostname))
     throw new Fault("dashboard_password_missing", `Its address is ${url}.`);
