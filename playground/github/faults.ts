@@ -24,10 +24,15 @@ export interface WebhookFault {
   times?: number;
 }
 
+/** Stands between a request and its answer. `proceed` lets the request take effect. */
+export type Interceptor = (request: Request, proceed: () => Promise<Response>) => Promise<Response>;
+
 /** What goes wrong for the App. People's requests are never touched. */
 export class Faults {
   /** How long each API call waits before it is handled. */
   delayMs = 0;
+  /** Sees each of the App's requests, git's too, before anything else does. */
+  intercept: Interceptor | undefined;
   #requests: (RequestFault & { times: number })[] = [];
   #webhooks: (WebhookFault & { fate: Fate; times: number })[] = [];
 
@@ -42,6 +47,7 @@ export class Faults {
 
   clear(): void {
     this.delayMs = 0;
+    this.intercept = undefined;
     this.#requests = [];
     this.#webhooks = [];
   }

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { promisify } from "node:util";
 import { getRequestListener } from "@hono/node-server";
+import { claimsToBeApp } from "./access/authenticate.ts";
 import type { Permissions } from "./access/caller.ts";
 import { type Limits, RateLimits } from "./access/rate-limits.ts";
 import { createRepository, type RepositoryOptions, rename, transfer } from "./acts/repositories.ts";
@@ -48,6 +49,8 @@ export interface StandIn
   rename(name: string): void;
   /** Moves the first repository to a new organisation, and so to a new installation. */
   transfer(organisation: string): void;
+  /** Ends the life of every installation token that has been given out. */
+  expireTokens(): void;
   /** From now on it answers where a GitHub Enterprise Server does. Gives the new REST base URL. */
   becomeEnterprise(): string;
   close(): Promise<void>;
@@ -65,7 +68,7 @@ export async function startGitHub(options: Options): Promise<StandIn> {
   const act = { hub, actor: maintainer };
   const first = await createRepository(act, "widgets");
 
-  const server = createServer(getRequestListener(routes(hub).fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(intercepted(hub), { overrideGlobalObjects: false }));
   // Closing idle connections would race with a client that reuses one.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -100,6 +103,9 @@ export async function startGitHub(options: Options): Promise<StandIn> {
     },
     rename: (name: string) => rename(act, first, name),
     transfer: (organisation: string) => transfer(act, first, organisation),
+    expireTokens(): void {
+      for (const caller of hub.tokens.values()) if (caller.kind === "installation") caller.expiresAt = hub.clock.now();
+    },
     becomeEnterprise(): string {
       hub.api = `${hub.web}/api/v3`;
       return hub.api;
@@ -109,6 +115,16 @@ export async function startGitHub(options: Options): Promise<StandIn> {
       server.closeAllConnections();
       await Promise.all([closed, deliveries.close()]);
     },
+  };
+}
+
+function intercepted(hub: Hub): (request: Request, bindings: object) => Promise<Response> {
+  const app = routes(hub);
+  return (request, bindings) => {
+    const proceed = async (): Promise<Response> => app.fetch(request, bindings);
+    const { intercept } = hub.faults;
+    const byApp = claimsToBeApp(request.headers.get("authorization") ?? undefined);
+    return intercept && byApp ? intercept(request, proceed) : proceed();
   };
 }
 

@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+
+export const effects = [
+  "webhook intake",
+  "snapshot read",
+  "token mint",
+  "fetch",
+  "comment create",
+  "reaction",
+  "computer create",
+  "model request",
+  "artifact save",
+  "computer release",
+  "receipt append",
+  "checks",
+  "push",
+  "PR create",
+  "check run",
+  "PR edit",
+  "PR mark ready",
+  "comment edit",
+  "hook action",
+] as const;
+export type Effect = (typeof effects)[number];
+
+const apiWrites: Effect[] = [
+  "comment create",
+  "reaction",
+  "PR create",
+  "check run",
+  "PR edit",
+  "PR mark ready",
+  "comment edit",
+  "hook action",
+];
+const onGitHub: Effect[] = ["snapshot read", "token mint", "fetch", "push", ...apiWrites];
+const inComputer: Effect[] = ["computer create", "model request", "artifact save", "computer release", "checks"];
+
+/** Each fault, and the effects that it can happen to. */
+export const reach = {
+  "kill-before": effects,
+  "kill-after": effects,
+  freeze: effects,
+  "redis-restart": effects,
+  "redis-empty": effects,
+  "full-disk": ["fetch", "push", ...inComputer],
+  "502": ["webhook intake", "receipt append", ...onGitHub],
+  "403": onGitHub,
+  "429": ["model request", ...onGitHub],
+  stale: ["snapshot read", "comment create", "PR create", "check run", "PR edit", "hook action"],
+  expired: onGitHub,
+  drop: ["model request"],
+  vanish: inComputer,
+} satisfies Record<string, readonly Effect[]>;
+export type Fault = keyof typeof reach;
+export const faults = Object.keys(reach) as Fault[];
+
+export interface Cell {
+  fault: Fault;
+  effect: Effect;
+}
+
+export function cellsOf(chosen: readonly Fault[], among: readonly Effect[] = effects): Cell[] {
+  return chosen.flatMap((fault) =>
+    reach[fault].filter((effect) => among.includes(effect)).map((effect) => ({ fault, effect })),
+  );
+}
+
+export function countIn(all: Cell[], { fault, effect }: Cell) {
+  return all.filter((one) => one.fault === fault && one.effect === effect).length;
+}
+
+/** Every cell once, and then cells at random until there are enough. */
+export function plan(cells: Cell[], targets: number, dice: Dice): Cell[] {
+  return [...cells, ...Array.from({ length: Math.max(0, targets - cells.length) }, () => dice.pick(cells))];
+}
+
+/** A Markdown table of how many targets each fault was seen to hit at each effect. A dash does not apply. */
+export function table(cells: Cell[], hit: Cell[]) {
+  const columns = faults.filter((fault) => cells.some((cell) => cell.fault === fault));
+  const rows = effects.map((effect) => [
+    effect,
+    ...columns.map((fault) => (countIn(cells, { fault, effect }) ? countIn(hit, { fault, effect }) : "-")),
+  ]);
+  const head = ["Effect", ...columns];
+  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
+
+export class Dice {
+  readonly #seed: string;
+  #throws = 0;
+
+  constructor(seed: string) {
+    this.#seed = seed;
+  }
+
+  pick<T>(among: readonly T[]): T {
+    const digest = createHash("sha256")
+      .update(`${this.#seed} ${this.#throws++}`)
+      .digest();
+    return among[digest.readUInt32BE() % among.length] as T;
+  }
+}

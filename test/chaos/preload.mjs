@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import files from "node:fs/promises";
+import { syncBuiltinESMExports } from "node:module";
+import { Redis } from "ioredis";
+import { AtomicDriver } from "../../dist/src/artifacts/atomic-driver.js";
+import { LocalComputer } from "../../dist/src/computers/local/local-computer.js";
+
+// Loaded into each worker. At the effects that no proxy can see, it waits for the harness, before and after.
+
+const waiting = new Map();
+let count = 0;
+process.on("message", ({ id, word }) => {
+  waiting.get(id)(word);
+  waiting.delete(id);
+});
+process.channel.unref();
+
+function ask(message) {
+  return new Promise((resolve) => {
+    waiting.set(message.id, resolve);
+    process.send(message);
+  });
+}
+
+/** `name` holds the target's id. */
+async function enter(effect, name, detail) {
+  const id = ++count;
+  return { word: await ask({ id, effect, name, detail }), leave: () => ask({ id }) };
+}
+
+async function around(effect, name, detail, act) {
+  const { word, leave } = await enter(effect, name, detail);
+  const result = await act(word);
+  await leave();
+  return result;
+}
+
+function wrap(owner, name, wrapper) {
+  const real = owner[name];
+  owner[name] = function (...given) {
+    return wrapper(() => real.apply(this, given), given, this);
+  };
+}
+
+const roleOf = (computer) => (computer.startsWith("check-") ? "check" : "attempt");
+
+wrap(AtomicDriver.prototype, "put", (put, [key]) => around("artifact save", key, key, put));
+
+wrap(LocalComputer.prototype, "run", (run, [command], { name }) =>
+  name.startsWith("check-") && command.includes("done.txt") ? around("checks", name, "", run) : run(),
+);
+
+wrap(LocalComputer.prototype, "release", (release, _, { name }) =>
+  around("computer release", name, roleOf(name), release),
+);
+
+wrap(Redis.prototype, "call", (call, given, redis) => {
+  const words = given.flat().map(String);
+  const stream = words[0] === "EVAL" && words.find((word) => word.startsWith("factory:receipts:"));
+  if (!stream) return call();
+  const types = [...words.join().matchAll(/"type":"([a-z_]+\.[a-z]+)"/g)].map(([, type]) => type);
+  return around("receipt append", stream, types.join(), (word) => {
+    const answer = call();
+    // The command has left, so Redis carries it out, and the client sends it again once it is back.
+    if (word === "hang up") redis.stream.destroy();
+    return answer;
+  });
+});
+
+// A computer is begun with its folder, and can be opened once it has its spec.
+const beingMade = new Map();
+wrap(files, "mkdir", async (mkdir, [path]) => {
+  const [, name] = /\/computers\/([^/]+)$/.exec(path) ?? [];
+  if (name && !existsSync(path)) beingMade.set(`${path}/spec.json`, await enter("computer create", name, roleOf(name)));
+  return mkdir();
+});
+wrap(files, "writeFile", async (writeFile, [path]) => {
+  await writeFile();
+  const made = beingMade.get(path);
+  beingMade.delete(path);
+  await made?.leave();
+});
+syncBuiltinESMExports();

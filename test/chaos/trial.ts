@@ -1,0 +1,108 @@
+import { Teardown } from "../../cli/teardown.ts";
+import { judge, owed } from "./judge.ts";
+import { type Cell, countIn, Dice, effects, type Fault } from "./matrix.ts";
+import { mishaps } from "./mishaps.ts";
+import { Round } from "./round.ts";
+import { strikes } from "./strikes.ts";
+import { badGateway } from "./taps.ts";
+import { Target } from "./target.ts";
+
+export interface Verdict {
+  targets: Target[];
+  failures: string[];
+}
+
+const targetsAtOnce = 12;
+/** A cell whose fault did not fire gets a new target, this many times. */
+const secondChances = 2;
+/** Factory gives up on a request to GitHub after 30 s. */
+const longestHoldMs = 25_000;
+
+/** Runs one fault's cells in a deployment of their own, a target for each, and judges them all. */
+export async function trial(
+  fault: Fault,
+  planned: Cell[],
+  seed: string,
+  note: Round["note"] = () => {},
+): Promise<Verdict> {
+  const [teardown, round, dice] = [new Teardown(), new Round(note), new Dice(`${seed} ${fault}`)];
+  const { targets } = round;
+  const failures: string[] = [];
+  try {
+    await round.open(fault, teardown);
+    let waves = 0;
+    let left = planned;
+    for (let chance = 0; chance <= secondChances && left.length > 0; chance++) {
+      for (const cells of inWaves(left)) {
+        const wave = cells.map((cell, n) => new Target(cell, targets.length + n + 1, dice));
+        await runWave(round, fault, ++waves, wave);
+      }
+      const hit = targets.filter(({ fired }) => fired);
+      left = [...new Set(left)].filter((cell) => countIn(hit, cell) === 0);
+    }
+    await round.untilCleared(targets);
+    for (const target of targets) {
+      failures.push(...(await judge(target, round.folders())).map((failure) => `${target}: ${failure}`));
+    }
+    failures.push(...round.deployment.crashed().map(([name]) => `${fault}: the ${name} crashed`));
+    failures.push(...round.scenery.github.unknownRoutes.map((route) => `${fault}: Factory called ${route}`));
+  } catch (error) {
+    failures.push(`${fault}: ${(error as Error).stack}`);
+  } finally {
+    await teardown.run();
+  }
+  return { targets, failures };
+}
+
+/** Effects that come close together in a run share a wave, so that none is held for long. */
+function inWaves(cells: Cell[]) {
+  const sorted = cells.toSorted((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect));
+  const count = Math.ceil(cells.length / targetsAtOnce);
+  const size = Math.ceil(cells.length / count);
+  return Array.from({ length: count }, (_, n) => sorted.slice(n * size, (n + 1) * size));
+}
+
+async function runWave(round: Round, fault: Fault, number: number, targets: Target[]) {
+  await Promise.all(targets.map((target) => target.prepare(round.scenery)));
+  round.targets.push(...targets);
+  const mishap = mishaps[fault];
+  if (mishap) {
+    round.trap = (passage) => mishap(passage, round);
+    await Promise.all(targets.map((target) => target.start()));
+  } else {
+    await holdAndStrike(round, fault, number, targets);
+  }
+  await round.settle(targets);
+}
+
+/** Holds each target at its effect, and strikes once they all are, or one can be held no longer. */
+async function holdAndStrike(round: Round, fault: Fault, number: number, targets: Target[]) {
+  const held = new Set<Target>();
+  let deadline = Date.now() + 120_000;
+  let end: (goOn: boolean) => void = () => {};
+  const ended = new Promise<boolean>((resolve) => {
+    end = resolve;
+  });
+
+  round.trap = async ({ target, request, proceed }) => {
+    if (request) deadline = Math.min(deadline, Date.now() + longestHoldMs);
+    const answer = sideOf(target) === "after" ? await proceed() : undefined;
+    if (answer?.ok !== false) held.add(target);
+    return (await ended) ? (answer ?? proceed()) : badGateway();
+  };
+  await Promise.all(targets.map((target) => target.start()));
+  await round.wait(() => Date.now() > deadline || targets.every((one) => held.has(one) || owed(one).length === 0));
+
+  for (const target of targets) Object.assign(target, { armed: false, fired: held.has(target) });
+  round.trap = ({ proceed }) => proceed();
+  const intake = [...held].some(({ effect }) => effect === "webhook intake");
+  const busy = intake ? ["worker", "server"] : ["worker"];
+  round.note(`strike ${fault}, with ${held.size} of ${targets.length} held`);
+  await strikes[fault]?.({ number, targets, busy, release: () => end(true), abandon: () => end(false) }, round);
+}
+
+function sideOf({ fault, side }: Target) {
+  // What a frozen worker has sent arrives, and its answer waits for it.
+  if (fault === "kill-after" || fault === "freeze") return "after";
+  return fault === "kill-before" || fault === "full-disk" ? "before" : side;
+}
