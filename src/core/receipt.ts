@@ -42,7 +42,7 @@ interface Facts {
   "issue.outlined": { issue: number; outline: Outline };
   "issue.detached": { issue: number };
   "issue.approved": { issue: number; text: IssueText };
-  "issue.disputed": { issue: number; fingerprint: string };
+  "issue.disputed": { issue: number; fingerprint: string; lastComment?: number };
   "comments.read": { issue: number; written: Comment[]; removed: number[]; lastId: number };
   "blockers.read": { blockers: Record<Ref, BlockerState> };
   "blocker.waived": { blocker: Ref };

@@ -141,11 +141,20 @@ export interface Issue {
   outline: Outline | undefined;
   /** As a writer approved it. */
   text: IssueText | undefined;
-  /** The fingerprint of newer text that a non-writer left, and whether a writer has asked for a run since. */
-  dispute: { fingerprint: string; answered: boolean } | undefined;
+  dispute: Dispute | undefined;
   /** Writers' comments. */
   comments: Comment[];
   lastCommentId: number;
+}
+
+/** Newer text that a non-writer left. */
+export interface Dispute {
+  fingerprint: string;
+  /** When Factory saw it, and the newest comment that it saw with it. */
+  at: number;
+  lastComment: number;
+  /** Whether a writer has asked for a run since. */
+  answered: boolean;
 }
 
 /** An issue's place in the graph. */

@@ -21,8 +21,8 @@ export const issueFolds = {
 
   "issue.approved": (target, { issue, text }) => change(target, issue, { text, dispute: undefined }),
 
-  "issue.disputed": (target, { issue, fingerprint }) =>
-    change(target, issue, { dispute: { fingerprint, answered: false } }),
+  "issue.disputed": (target, { issue, fingerprint, at, lastComment = 0 }) =>
+    change(target, issue, { dispute: { fingerprint, at, lastComment, answered: false } }),
 
   "comments.read": (target, { issue, written, removed, lastId }) => {
     const outdated = new Set([...removed, ...written.map(({ id }) => id)]);

@@ -1,5 +1,5 @@
 import { probeOf } from "../inquiry/inquiry.ts";
-import type { Run, Target } from "../state.ts";
+import type { Dispute, Request, Run, Target } from "../state.ts";
 import { amendAll, type Folds } from "./fold.ts";
 
 export const runFolds = {
@@ -28,7 +28,9 @@ export const runFolds = {
       realigned: false,
     })),
     attempts: amendAll(target.attempts, ({ ending }) => (ending ? {} : { starts: 0 })),
-    issues: amendAll(target.issues, ({ dispute }) => ({ dispute: dispute && { ...dispute, answered: true } })),
+    issues: amendAll(target.issues, ({ dispute }) => ({
+      dispute: dispute && answer(dispute, askedAt, target.request),
+    })),
     firings: amendAll(target.firings, () => ({ problem: undefined })),
     shown: amendAll(target.shown, ({ problem }) => (problem ? { problem: undefined, fingerprint: undefined } : {})),
   }),
@@ -41,6 +43,12 @@ export const runFolds = {
 
   "run.merged": (target, { seq }) => ended(target, { status: "merged" }, seq),
 } satisfies Partial<Folds>;
+
+/** A command can be handled late. Text that Factory saw only after the asking is weighed afresh, by GitHub's times. */
+function answer(dispute: Dispute, askedAt: number, request: Request | undefined): Dispute | undefined {
+  const seenWithIt = request?.via === "comment" && request.comment <= dispute.lastComment;
+  return seenWithIt || dispute.at >= askedAt + 1000 ? undefined : { ...dispute, answered: true };
+}
 
 function ended(target: Target, run: Run, seq: number): Partial<Target> {
   return {

@@ -21,6 +21,8 @@ export const observationRules = {
   snapshot(before, { snapshot, branch, since, watchingSince }, now): Ruling {
     if (since < before.horizon) return "stale";
     if (isBehind(before, snapshot, now)) return "behind";
+    const issues = [snapshot.issue, ...snapshot.subIssues];
+    const lastComment = Math.max(...issues.map(({ comments }) => comments.at(-1)?.id ?? 0));
     return [
       (target) => stop(target, snapshot),
       (target) => (branch ? moveBranch(target, branch) : []),
@@ -36,7 +38,7 @@ export const observationRules = {
         snapshot.oversized ? [{ type: "run.stopped", problem: { code: "too_many_sub_issues" } }] : [],
       ),
       whileRunning((target) => followGraph(target, snapshot)),
-      ...[snapshot.issue, ...snapshot.subIssues].map((seen) => whileRunning((target) => readIssue(target, seen))),
+      ...issues.map((seen) => whileRunning((target) => readIssue(target, seen, lastComment))),
       whileRunning((target) => readFeedback(target, snapshot)),
       whileRunning((target) => followStrays(target, snapshot)),
       whileRunning(hearReplies),

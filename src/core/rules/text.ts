@@ -6,7 +6,7 @@ import type { IssueSeen, SubIssueSeen } from "../snapshot.ts";
 import type { Issue, Target } from "../state.ts";
 
 /** The only way that text from GitHub enters the state, and so the only way that it can reach a prompt. */
-export function readIssue(target: Target, seen: IssueSeen | SubIssueSeen): Fact[] {
+export function readIssue(target: Target, seen: IssueSeen | SubIssueSeen, lastComment: number): Fact[] {
   const { run, issues } = target;
   if (run.status !== "running") return [];
   const known = issues[seen.number] ?? unread;
@@ -14,7 +14,7 @@ export function readIssue(target: Target, seen: IssueSeen | SubIssueSeen): Fact[
   if ("parent" in seen && !issues[seen.parent]?.text) return [];
   // GitHub's whole seconds cannot tell whether a plan came before the asking. The receipts can.
   const planned = (planOf(target, seen.number)?.endedAt ?? Infinity) <= run.startedAt;
-  return [...readText(known, seen, run.askedAt, planned), ...readComments(known, seen)];
+  return [...readText(known, seen, run.askedAt, planned, lastComment), ...readComments(known, seen)];
 }
 
 function readText(
@@ -22,6 +22,7 @@ function readText(
   seen: IssueSeen | SubIssueSeen,
   askedAt: number,
   planned: boolean,
+  lastComment: number,
 ): Fact[] {
   const { number: issue, title, body, blockers, edits } = seen;
   const approval: Fact = { type: "issue.approved", issue, text: { title, body, blockers } };
@@ -41,7 +42,7 @@ function readText(
   // A writer who ticks a box has not approved the rest, and a change that shows no edit is nobody's.
   const waits = dispute?.answered === false;
   if (vouched && !waits && (!approved || edits.length > 0)) return [approval];
-  return seenBefore && waits ? [] : [{ type: "issue.disputed", issue, fingerprint: print }];
+  return seenBefore && waits ? [] : [{ type: "issue.disputed", issue, fingerprint: print, lastComment }];
 }
 
 /** When a writer attached it, and so approved its text as it stood, or 0. */
