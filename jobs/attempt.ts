@@ -27,7 +27,7 @@ export function attemptJob(given: Services): Handler<"attempt"> {
     try {
       return await runAgent(services, target, attempt, letGo);
     } catch (error) {
-      if (!letGo.aborted) throw error;
+      if (!letGo.aborted || probeOf(target, attempt)) throw error;
       // A job that was lost is not ours to hand over. If Redis was emptied, the sweep keeps its work.
       await confirmLease();
       await handOver(services, target.id, attempt.id).catch((err) =>

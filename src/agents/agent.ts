@@ -4,6 +4,8 @@ import type { Usage } from "../core/usage.ts";
 
 export interface Agent {
   readonly name: string;
+  /** The folder under the computer's home in which it keeps its conversations. */
+  readonly sessions: string;
   /** Starts a fresh conversation in the computer's workspace, and opens its first turn with the prompt. */
   start(computer: Computer, brief: Brief): Promise<Conversation>;
   /** Starts the agent again on a conversation that it keeps in the computer. No turn runs until something is said. */

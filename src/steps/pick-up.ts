@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import { type Form, readAnswer } from "../agents/answer.ts";
+import { pack } from "../agents/luggage.ts";
 import type { Computer } from "../computers/computer.ts";
 import type { Attempt, Ending } from "../core/state.ts";
 import type { Dialogue } from "./dialogue.ts";
@@ -7,7 +8,7 @@ import { storeWork } from "./hand-over.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
 
-/** Where an earlier worker left an attempt. With neither `ending` nor `computer`, a fresh conversation is needed. */
+/** Where an earlier worker left an attempt. With nothing, a fresh conversation is needed. */
 export interface Left {
   /** The result that the agent has already given. */
   ending?: Ending;
@@ -15,12 +16,16 @@ export interface Left {
   computer?: Computer;
   /** Whether the agent is still at work there, with a token and a gateway that serve it. */
   live?: boolean;
+  /** Its conversation, out of a computer that this worker could not use. */
+  luggage?: Uint8Array;
 }
 
 export interface Sitting {
   agent: Agent;
   form: Form;
   dialogue: Dialogue;
+  /** False for a probe, whose files are not work. */
+  delivers: boolean;
   letGo: AbortSignal;
 }
 
@@ -40,13 +45,29 @@ export async function pickUp(services: Services, attempt: Attempt, sitting: Sitt
   await silence(services, attempt.id);
   const ending = computer && (await replay(computer, sitting));
   if (ending) return { ending };
-  if (computer && gatewayUrl && new URL(gatewayUrl).hostname !== new URL(computer.gatewayUrl).hostname) {
-    // Its network admits only the gateway of the worker that made it.
-    await storeWork(services, computer, attempt.base);
-    await computer.release();
-  } else if (computer) return session ? { computer } : {};
+  if (computer && (!gatewayUrl || hostOf(gatewayUrl) === hostOf(computer.gatewayUrl)))
+    return session ? { computer } : {};
+  const luggage = computer && (await vacate(services, computer, attempt.base, sitting));
+  if (session && luggage) return { luggage };
   await dialogue.mark({ session: undefined });
   return {};
+}
+
+/** A computer's network admits only the gateway of the worker that made it, so one with another gateway moves house. */
+async function vacate(
+  services: Services,
+  computer: Computer,
+  base: string,
+  { agent, delivers }: Sitting,
+): Promise<Uint8Array | undefined> {
+  if (delivers) await storeWork(services, computer, base);
+  const luggage = await pack(computer, agent);
+  await computer.release();
+  return luggage;
+}
+
+function hostOf(url: string): string {
+  return new URL(url).hostname;
 }
 
 /** The token goes first: while it lives, the next worker takes the agent to be at work. */

@@ -70,8 +70,8 @@ async function setUp(services: Services, target: Target, attempt: Attempt, signa
     return { computer, base: attempt.base, footing: "earlier work", recipe };
   }
 
-  if (attempt.base)
-    await services.fleet.hold(attempt.id, { worker: services.worker, handedOver: true, furnishing: true });
+  const { fleet, worker } = services;
+  if (attempt.base) await fleet.hold(attempt.id, { worker, handedOver: true, furnishing: true });
   const specAt = (commit: string): ComputerSpec =>
     specOf(services, target, { name: attempt.id, commit, agent: attempt.agent });
   const { computer: bare, footing } = await furnish(services, specAt(base), attempt);

@@ -1,3 +1,4 @@
+import { unpack } from "../agents/luggage.ts";
 import { formOf } from "../agents/packet.ts";
 import { lacksModelKey } from "../config/config.ts";
 import { chooseModel } from "../config/model.ts";
@@ -31,7 +32,8 @@ export async function runAgent(
   try {
     const agent = agents.find(({ name }) => name === attempt.agent);
     if (!agent) throw new Fault("agent_missing", attempt.agent);
-    return await sit(services, target, attempt, { agent, form: formOf(target, attempt), dialogue, letGo });
+    const [form, delivers] = [formOf(target, attempt), !probeOf(target, attempt)];
+    return await sit(services, target, attempt, { agent, form, dialogue, delivers, letGo });
   } catch (error) {
     // A rented computer outlives this worker, so its agent works on for the next one.
     worksOn = letGo.aborted && !(error instanceof Fault) && Boolean(services.config.OPEN_SANDBOX_URL);
@@ -78,7 +80,8 @@ async function sit(services: Services, target: Target, attempt: Attempt, sitting
   if (!workplace) return { kind: "aborted" };
 
   const { base, computer } = workplace;
-  const resumed = left.computer ? true : undefined;
+  if (left.luggage) await unpack(computer, left.luggage);
+  const resumed = left.computer || left.luggage ? true : undefined;
   if (!left.live) await dialogue.turnPage(computer.gatewayUrl, resumed && dialogue.bookmark.session);
   await dialogue.mark({ paused: false });
   const start = { attempt: id, base, model, prompt: form.prompt, resumed, planned };
@@ -108,13 +111,14 @@ async function workplaceOf(
 
 async function work(services: Services, seated: Seated, left: Left): Promise<Ending> {
   const { grants, log } = services;
-  const { target, attempt, dialogue, form, letGo, workplace } = seated;
+  const { attempt, dialogue, delivers, form, letGo, workplace } = seated;
   const renewal = setInterval(() => grants.renew(attempt.id, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
-  const checkpoints = new Checkpoints(services, dialogue, probeOf(target, attempt) ? undefined : workplace.base);
+  const checkpoints = new Checkpoints(services, dialogue, delivers ? workplace.base : undefined);
   try {
+    const resumes = !left.live && Boolean(dialogue.bookmark.session);
     const start = left.live ? await follow(services, seated) : await brief(services, seated);
     const ending = await attend(services, { form, dialogue, letGo, start }).catch(asEnding);
-    await refuseMishap(services, seated, ending, Boolean(left.computer && !left.live));
+    await refuseMishap(services, seated, ending, resumes);
     return ending;
   } finally {
     clearInterval(renewal);
@@ -134,8 +138,8 @@ async function refuseMishap(
   const broke = ending.kind === "failed" && ["agent_died", "agent_error"].includes(ending.problem.code);
   const gone = !(await computers.open(attempt.id));
   if (!gone && !(broke && resumed && !dialogue.bookmark.said[0]?.heard)) return;
+  await dialogue.mark({ session: undefined });
   const reason = gone ? "An attempt's computer has vanished" : "An agent could not resume its conversation";
   log.warn({ attempt: attempt.id, ending }, `${reason}. The attempt goes on in a fresh conversation.`);
-  await dialogue.mark({ session: undefined });
   throw new Later(reason, 0);
 }

@@ -4,18 +4,26 @@ import { pino } from "pino";
 import { expect, onTestFinished, test as plainTest } from "vitest";
 import { openArtifacts } from "../../src/artifacts/artifacts.ts";
 import { localComputers } from "../../src/computers/local/local-computers.ts";
+import { jobKey } from "../../src/core/job.ts";
 import { reasonOf, spentComputers } from "../../src/core/kept.ts";
 import { isDispensable } from "../../src/core/retention.ts";
 import { RepositoryCache } from "../../src/git/repository-cache.ts";
+import { Capacity } from "../../src/ledger/capacity.ts";
 import { Fleet } from "../../src/ledger/fleet.ts";
+import { Grants } from "../../src/ledger/grants.ts";
+import { LeaseLost, underLease } from "../../src/ledger/lease.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Queues } from "../../src/ledger/queues.ts";
-import { takeOver } from "../../src/steps/hand-over.ts";
+import { Checkpoints } from "../../src/steps/checkpoints.ts";
+import { Dialogue } from "../../src/steps/dialogue.ts";
+import { fencedComputers } from "../../src/steps/fenced-computers.ts";
+import { handedOver, takeOver } from "../../src/steps/hand-over.ts";
 import { lookUpWorkspace } from "../../src/steps/look-up-workspace.ts";
+import { giveUpSlot } from "../../src/steps/slot.ts";
 import { sweepComputers } from "../../src/steps/sweep-computers.ts";
 import { makeOrigin } from "../git/origin.ts";
 import { test } from "../ledger/redis.ts";
-import { outputOf } from "./fixtures.ts";
+import { allLines, outputOf } from "./fixtures.ts";
 
 const ours = { name: "a", repositoryId: "1", commit: "base" };
 const ended = { ending: {}, base: "base" };
@@ -145,4 +153,66 @@ test("a data folder with a new id goes on in the computer that its old id left",
 
   expect(await fleet.holderOf(id)).toEqual({ worker: "us", handedOver: false });
   expect(await outputOf(await computers.open(id), "cat draft")).toBe("draft");
+});
+
+test("promise 7: a checkpoint stores the work so far, and a superseded computer's later work is stored too", async ({
+  connect,
+}) => {
+  const { origin, folder, computers, spec } = await worker();
+  const [id, fleet, log] = ["7-1-a-1-codex", new Fleet(connect()), pino({ level: "silent" })];
+  const artifacts = openArtifacts(join(folder, "../artifacts"));
+  const text = async (name: string) => new TextDecoder().decode(await artifacts.load(id, name));
+  const services = { artifacts, computers, config: {}, fleet, log, worker: "us" };
+  const computer = await computers.create(spec(id));
+  const dialogue = new Dialogue(services, "7-1", id, await fleet.bookmarkOf(id));
+  const checkpoints = new Checkpoints(services, dialogue, origin.base);
+
+  await outputOf(computer, "echo draft > draft");
+  await dialogue.note({ type: "output", text: "Wrote a draft" });
+  await checkpoints.take();
+  await checkpoints.stop();
+  expect(String((await handedOver(artifacts, id))?.patch)).toContain("b/draft");
+  expect(await text("agent.log")).toBe("Wrote a draft\n");
+  expect(await outputOf(computer, "ls /tmp; echo later > later")).toBe("");
+
+  await fleet.hold(id, { worker: "other", handedOver: true });
+  await takeOver(services, { id, base: origin.base, route: "codex" });
+  expect(await text("superseded-us.patch")).toContain("b/later");
+  expect(await computers.list()).toEqual([]);
+});
+
+test("a worker that has lost its job can touch nothing of its successor's", async ({ connect }) => {
+  const { computers, spec } = await worker();
+  const [id, redis] = ["7-1-a-1-codex", connect()];
+  const [fleet, grants, capacity] = [new Fleet(redis), new Grants(redis), new Capacity(redis)];
+  const job = { kind: "attempt", target: "7-1", attempt: id, route: "codex" };
+  const grant = { target: "7-1", attempt: id, model: "", tokenBudget: 1 };
+  const as = (token: string, act: () => Promise<unknown>) => underLease({ redis, key: "lock", token }, act);
+  const fenced = fencedComputers(computers);
+  await redis.set("lock", "successor");
+  const computer = await as("successor", () => fenced.create(spec(id)));
+  const agent = await as("successor", () => computer.start("agent", "head -n 1"));
+  const token = await as("successor", () => grants.issue(grant, 60_000));
+  await as("successor", () => fleet.hold(id, { worker: "successor", handedOver: false }));
+  await capacity.claim({ id: jobKey(job), rank: 0, limits: [], holder: job }, 60_000);
+
+  for (const act of [
+    () => computer.halt(),
+    () => computer.release(),
+    () => fenced.create(spec(id)),
+    () => computer.attach("agent").send("stale"),
+    () => grants.revoke(id),
+    () => grants.issue(grant, 60_000),
+    () => fleet.hold(id, { worker: "sleeper", handedOver: true }),
+    () => fleet.dropBookmark(id),
+    () => giveUpSlot({ capacity }, job),
+  ]) {
+    await expect(as("sleeper", act), String(act)).rejects.toBeInstanceOf(LeaseLost);
+  }
+
+  await as("successor", () => agent.send("fresh"));
+  expect(await allLines(agent)).toMatchObject([{ text: "fresh" }]);
+  expect(await grants.find(token)).toEqual(grant);
+  expect(await fleet.holderOf(id)).toMatchObject({ worker: "successor" });
+  expect(await capacity.renew(jobKey(job), 60_000)).toBe(true);
 });

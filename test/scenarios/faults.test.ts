@@ -76,10 +76,9 @@ test("promise 7: a store that fails after the agent has finished does not run th
 
 test("a restart in mid-attempt goes on in the same work tree", async ({ world }) => {
   const { maintainer, model, github } = world;
-  model.script(write("first.txt", "1\n"), run("sleep 600"));
-  model.script(...work);
+  model.script(write("first.txt", "1\n"), run("sleep 609"), ...work);
   await maintainer.delegates({ title: "Two files" });
-  await model.asked(2);
+  await world.runs("sleep 609");
   await world.restart();
   await world.settle();
 

@@ -28,10 +28,54 @@ test("a labelled issue becomes a pull request through an OpenSandbox computer", 
   expect(await computers.list()).toEqual([]);
 });
 
+test.skipIf(realServer)(
+  "promise 7: an agent works on through a deploy, moves to another gateway, and outlasts its computer",
+  async ({ world }) => {
+    const { maintainer, model, github } = world;
+    world.tolerate(/computer has vanished/);
+    const port = await freePort("127.0.0.1");
+    const server = await standIn(port);
+    server.services.push({ host: "other.test", port });
+    const settings = settingsOf(server, "127.0.0.1", port);
+    await world.restart(settings);
+    model.script(run("sleep 7005; echo $((6 * 7))th | tee first.txt"), run("sleep 7006"), run("sleep 7007"));
+    model.script(run("cp first.txt second.txt"), approve("Counted."));
+    await maintainer.delegates({ title: "Count" });
+    await world.runs("sleep 7005");
+
+    await world.restart(settings);
+    const [attempt] = [...server.sandboxes.values()].map(({ order }) => order.metadata["factory.name"]);
+    const computers = await openComputers(readConfig({ ...world.env, ...settings }), undefined, new Teardown());
+    const [sleeper] = (await (await computers.open(attempt))?.run("pgrep --exact sleep"))?.output.split("\n") ?? [];
+    await (await computers.open(attempt))?.run(`kill ${sleeper}`);
+    await world.runs("sleep 7006");
+    expect(model.request(2).text).toContain("42th");
+    expect(model.request(2).text).not.toContain("interrupted by a restart");
+
+    await world.restart({ ...settings, FACTORY_GATEWAY_URL: `http://other.test:${port}` });
+    await world.runs("sleep 7007");
+    expect(model.request(3).text).toMatch(/42th.*interrupted by a restart/s);
+
+    await server.crash();
+    await world.settle();
+    expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["first.txt", "second.txt"] }]);
+    expect(model.requests).toHaveLength(5);
+    expect(await computers.list()).toEqual([]);
+    expect(await world.redis.keys("factory:grant:*")).toEqual([]);
+  },
+);
+
 async function openSandboxSettings() {
   const gatewayHost = realServer?.gatewayHost ?? "127.0.0.1";
   const port = await freePort(gatewayHost);
-  const server = realServer ?? (await standIn(port));
+  return settingsOf(realServer ?? (await standIn(port)), gatewayHost, port);
+}
+
+function settingsOf(
+  server: Record<"url" | "apiKey" | "image" | "gatewayName", string>,
+  gatewayHost: string,
+  port: number,
+) {
   return {
     OPEN_SANDBOX_URL: server.url,
     OPEN_SANDBOX_API_KEY: server.apiKey,

@@ -13,10 +13,14 @@ test("setup, a resumed agent and the checks all have PostgreSQL and the variable
   const env = { ...postgres.env, OPENAI_BASE_URL: "http://127.0.0.1:1", GIT_DIR: "/nowhere", API_KEY: 7 };
   const setup = [sql("create table notes as select 6 as n")];
   await github.commit(settings({ ...postgres, env, setup, checks: [`${sql("table notes")} | grep -x 6`] }));
-  model.script(run(sql("update notes set n = n * $API_KEY")), run("sleep 600"));
-  model.script(run(`${sql("table notes")} > answer`), approve("Answered"));
+  model.script(
+    run(sql("update notes set n = n * $API_KEY")),
+    run("sleep 610"),
+    run(`${sql("table notes")} > answer`),
+    approve("Answered"),
+  );
   await maintainer.delegates({ title: "Answer" });
-  await model.asked(2);
+  await world.runs("sleep 610");
   await world.restart();
   await world.settle();
 

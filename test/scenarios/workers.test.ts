@@ -1,12 +1,12 @@
-import { mkdir, readdir, symlink } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { pino } from "pino";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { consult } from "../../cli/deployment.ts";
 import { disable, enable, identity, repositories, workers } from "../../cli/fleet.ts";
 import { claimIdentity } from "../../cli/identity.ts";
 import { Teardown } from "../../cli/teardown.ts";
-import { approve, run, write } from "../../playground/model/steps.ts";
+import { approve, run, until, write } from "../../playground/model/steps.ts";
 import { readConfig } from "../../src/config/config.ts";
 import { expireArtifacts } from "../../src/steps/expire-artifacts.ts";
 import { test } from "../support/world.ts";
@@ -73,4 +73,43 @@ test("promise 7: work outlasts a hand-over, a disabled repository and retention,
   expect(await stored()).toHaveLength(2);
   await expireAfter(91);
   expect(await readdir(join(data, "artifacts"))).toEqual(["audits"]);
+});
+
+test("promise 7: a conversation goes on after a deploy, and an answer that was never stored is used", async ({
+  world,
+}) => {
+  const { github, model, maintainer, data, redis } = world;
+  world.tolerate(/will be tried again/);
+  await github.commit({ ".github/factory.yml": "workerLabels: [gpu]\n" });
+  await world.restart(gpu);
+  const attempts = () => readdir(join(data, "computers"));
+  const obstacle = model.asked(3).then(async () => {
+    const path = join(data, "artifacts", (await attempts())[0], "ending.json");
+    await mkdir(path);
+    return path;
+  });
+  model.script(run("echo $((6 * 7))th | tee first.txt"), run("sleep 7004"), until(obstacle), approve("Counted."));
+  const issue = await maintainer.delegates({ title: "Count" });
+  await world.runs("sleep 7004");
+  const [attempt] = await attempts();
+
+  // This worker takes the steer, but not the attempt.
+  await world.restart();
+  await maintainer.comments(issue, "/factory steer Count in Welsh");
+  await vi.waitUntil(async () => (await world.receipts(issue)).some((type) => type.startsWith("steer.")), 30_000);
+  await world.restart(gpu);
+  await world.complained(/EISDIR/);
+  await rm(await obstacle, { recursive: true });
+  await world.settle();
+
+  expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["first.txt"] }]);
+  expect(model.requests).toHaveLength(3);
+  expect(model.request(3).text.match(/42th|interrupted by a restart|Count in Welsh/g)).toEqual([
+    "42th",
+    "interrupted by a restart",
+    "Count in Welsh",
+  ]);
+  const transcript = await readFile(join(data, "artifacts", attempt, "agent.log"), "utf8");
+  expect(transcript.match(/42th|Counted/g)).toEqual(["42th", "Counted"]);
+  expect(await redis.keys("factory:fleet:bookmark:*")).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { ghEnvironment, wrapGh } from "../gh.ts";
 import { readLine } from "./protocol.ts";
 import { lineOf, Session } from "./session.ts";
 
-export const claude: Agent = { name: "claude", start, resume, attach };
+export const claude: Agent = { name: "claude", sessions: ".claude/projects", start, resume, attach };
 
 // `--setting-sources user` shuts out the repository's .claude, which could run hooks and name another gateway.
 // It shuts out the repository's instructions too, so the user's own file imports them.

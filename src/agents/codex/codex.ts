@@ -6,7 +6,7 @@ import { codexConfig, tokenVariable } from "./config.ts";
 import { readLine } from "./protocol.ts";
 import { Thread } from "./thread.ts";
 
-export const codex: Agent = { name: "codex", start, resume, attach };
+export const codex: Agent = { name: "codex", sessions: ".codex/sessions", start, resume, attach };
 
 const handshake: readonly object[] = [
   { id: "initialize", method: "initialize", params: { clientInfo: { name: "factory", version: "1" } } },

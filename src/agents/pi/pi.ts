@@ -8,7 +8,7 @@ import { command, piEnvironment } from "./config.ts";
 import { readLine } from "./protocol.ts";
 import { Session } from "./session.ts";
 
-export const pi: Agent = { name: "pi", start, resume, attach };
+export const pi: Agent = { name: "pi", sessions: ".pi/agent/sessions", start, resume, attach };
 
 /** The gateway takes no larger request. */
 const maxImageBytes: number = 32 * 1024 * 1024;
