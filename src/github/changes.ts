@@ -26,6 +26,7 @@ export interface ListedComment {
   byBot: boolean;
   /** An edit gives no command. */
   edited: boolean;
+  createdAt: number;
   updatedAt: number;
 }
 
@@ -42,6 +43,7 @@ export async function listRecentComments(github: GitHub, where: Installed, since
     body,
     byBot: user?.type === "Bot",
     edited: created_at !== updated_at,
+    createdAt: Date.parse(created_at),
     updatedAt: Date.parse(updated_at),
   }));
 }

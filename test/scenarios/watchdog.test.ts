@@ -63,6 +63,12 @@ test("promises 6 and 7: a target outlasts an outage and the loss of Redis", asyn
   const issue = await maintainer.delegates({ title: "Add a" });
   await world.settle();
 
+  // Factory's own comment, push and pull request bring no snapshot.
+  github.faults.fail({ status: 502, body: /query Snapshot/ });
+  await routineSweep(world);
+  expect(github.requests.filter(({ status }) => status === 502)).toEqual([]);
+  github.faults.clear();
+
   await world.stop();
   await maintainer.reruns(github.repository.checkRuns[0]);
   await github.deliveries.idle();

@@ -53,8 +53,8 @@ async function wasHeard(
   const last = await watches.lastHeard(targetId(address));
   const own = comments.filter(isOn(issue));
   if (last?.looks !== issue.looks || own.some(({ byBot, edited }) => edited && !byBot)) return false;
-  const explains = ({ byBot, updatedAt }: ListedComment): boolean =>
-    byBot && Math.abs(updatedAt - issue.updatedAt) <= stampedWithinMs;
+  const explains = ({ byBot, createdAt, updatedAt }: ListedComment): boolean =>
+    byBot && [createdAt, updatedAt].some((at) => Math.abs(at - issue.updatedAt) <= stampedWithinMs);
   return last.updatedAt === issue.updatedAt || own.some(explains);
 }
 
