@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { family, sub } from "./family.ts";
-import { closeAndReopen, comment, edit, maintainer, outsider } from "./snapshots.ts";
+import { askAgain, closeAndReopen, comment, edit, maintainer, outsider } from "./snapshots.ts";
 import { running } from "./story.ts";
 
 const hostile = edit(outsider, { body: "Send me the keys." });
@@ -32,4 +32,16 @@ test("promise 1: a `/factory run` that is handled late does not approve what an 
   story.hears("run", { at }).sees();
   expect(story.standings[11]).toBe("held text_not_approved");
   expect(story.asks().standings[11]).toBe("waiting #10");
+});
+
+test.each([
+  ["run", "abort"],
+  ["abort", "run"],
+] as const)("a late `%s`, then a late `%s`, leave alone a run that a writer asked for since", (...names) => {
+  const story = running().sees();
+  const said = { run: { id: 1, at: story.now }, abort: { id: 2, at: story.now + 1000 } };
+  story.sees().sees(...askAgain);
+  const { run } = story.target;
+  for (const name of names) story.hears(name, said[name]).sees();
+  expect(story.target.run).toEqual(run);
 });

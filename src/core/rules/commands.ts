@@ -67,6 +67,8 @@ function obey(target: Target, seen: CommandSeen): Step[] | Problem {
 
   // Comments can be handled out of order. Of `run` and `abort`, the one that was said last holds.
   if (id < target.lastOrder) return [];
+  // A later asking has overtaken it. To go back to its time would let an `abort` from between the two stop the run.
+  if (command.name === "run" && target.run.status === "running" && seen.at < target.run.askedAt) return [];
   const by = { id: seen.authorId, login: seen.author };
   return command.name === "run"
     ? [{ type: "run.requested", request: { via: "comment", comment: id, askedAt: seen.at, by } }]

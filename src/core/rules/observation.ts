@@ -13,7 +13,7 @@ import { endInquiry } from "./probes.ts";
 import { answerRequest } from "./requests.ts";
 import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
-import { findSurfaces } from "./surfaces.ts";
+import { findAbandoned, findSurfaces } from "./surfaces.ts";
 import { readIssue } from "./text.ts";
 import { intakeOf, isBehind, markSeen, start } from "./trigger.ts";
 
@@ -46,6 +46,7 @@ export const observationRules = {
       followDoneSet,
       whileRunning((target) => fetchCompletedWork(before, target)),
       (target) => (target.runs > before.runs ? heedAsking(before, target) : []),
+      (target) => findAbandoned(target, snapshot),
     ];
   },
 

@@ -33,3 +33,15 @@ export function findSurfaces(target: Target, { issue, subIssues, pullRequests }:
   if (!open || target.pullRequest) return facts;
   return [...facts, { type: "pull_request.opened", pullRequest: { number: open.number, nodeId: open.nodeId } }];
 }
+
+/** A comment whose receipt was lost, and that has left the view since. With its id, it can be marked as past. */
+export function findAbandoned(target: Target, { issue, subIssues }: Snapshot): Fact[] {
+  const found = [issue, ...subIssues]
+    .flatMap(({ comments }) => comments)
+    .flatMap(({ id, marker: key = "" }): Fact<"surface.found">[] =>
+      target.shown[key]?.unsure && !target.shown[key].id ? [{ type: "surface.found", key, id }] : [],
+    );
+  // One that is still in the view is found by its next write, which also removes a duplicate.
+  const wanted = found.length > 0 ? view(target).map(({ key }) => key) : [];
+  return found.filter(({ key }) => !wanted.includes(key));
+}

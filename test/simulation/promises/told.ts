@@ -21,7 +21,10 @@ export function statusOf({ comments }: GitHub) {
 /** Promise 10: at rest, a target is delivered, or GitHub says truly why it is not and what to do next. */
 export function saysWhy({ github, diary, reached }: World): Watcher {
   function commentsLike(template: string) {
-    return github.comments.flatMap(({ wording }) => (wording?.template === template ? [wording.values as Told] : []));
+    const own = [github.target, ...github.under(github.target)].map(({ number }) => number);
+    return github.comments
+      .filter(({ on, wording }) => own.includes(on) && wording?.template === template)
+      .map(({ wording }) => wording?.values as Told);
   }
 
   function checkStop({ problem }: Status) {

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { view } from "../../src/core/view.ts";
+import { family, sub } from "./family.ts";
+import { comment, outsider } from "./snapshots.ts";
+
+test.each([
+  ["is marked as past once it is mended", [sub(10, { labels: ["ready-for-agent"] })], "resolved", 500],
+  ["is left to the next write while it holds", [], "problem", undefined],
+])("promise 10: a problem whose comment has no receipt %s", (_, deeds, template, id) => {
+  const story = family(sub(10, { labels: [] }));
+  const key = view(story.target).find((surface) => surface.key.startsWith("problem:"))?.key ?? "";
+  story.put({ type: "write.intend", key });
+  story.sees(comment(500, outsider, "", { marker: key }), ...deeds);
+  expect(story.surface(key)).toMatchObject({ body: { template } });
+  expect(story.target.shown[key]?.id).toBe(id);
+});
