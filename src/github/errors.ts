@@ -42,6 +42,10 @@ export function refusesDrafts(error: unknown): boolean {
   return statusOf(error) === 422 && /draft pull requests are not supported/i.test(String(error));
 }
 
+export function saysPullExists(error: unknown): boolean {
+  return statusOf(error) === 422 && /pull request already exists/i.test(String(error));
+}
+
 /** What a GraphQL answer says about fields that the server's schema lacks. */
 export function missingFields(answer: unknown): string[] {
   const errors = Complaints.safeParse(answer).data?.errors ?? [];

@@ -8,6 +8,7 @@ import { treeOf } from "../core/tree.ts";
 import { fillComment } from "../text/hook-comment.ts";
 import { asRefusal, unless } from "./errors.ts";
 import type { GitHub } from "./github.ts";
+import { outwaitDoubt } from "./lag.ts";
 import { ownerAndRepo } from "./repository-name.ts";
 import { writeComment } from "./surfaces/comment.ts";
 import type { Site } from "./surfaces/writer.ts";
@@ -63,6 +64,7 @@ export async function performAction(github: GitHub, target: Target, { firing, ac
       }
     }
   } catch (error) {
+    await outwaitDoubt(error);
     throw asRefusal(error, true) ?? error;
   }
 }

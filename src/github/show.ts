@@ -2,6 +2,7 @@ import type { Target } from "../core/state.ts";
 import type { Surface, SurfaceKind } from "../core/surface.ts";
 import { asRefusal } from "./errors.ts";
 import type { GitHub } from "./github.ts";
+import { outwaitDoubt } from "./lag.ts";
 import { ownerAndRepo } from "./repository-name.ts";
 import { writeCheck } from "./surfaces/check.ts";
 import { writeComment, writeReaction } from "./surfaces/comment.ts";
@@ -42,6 +43,7 @@ export async function show<K extends SurfaceKind>(
   try {
     return await writers[surface.kind as K](site, surface);
   } catch (error) {
+    await outwaitDoubt(error);
     throw asRefusal(error, site.unsure) ?? error;
   }
 }

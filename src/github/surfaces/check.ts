@@ -1,4 +1,5 @@
 import type { Surface } from "../../core/surface.ts";
+import { outwaitLag } from "../lag.ts";
 import { renderWithLink, type Site, type Written } from "./writer.ts";
 
 export async function writeCheck(site: Site, check: Surface<"check">): Promise<Written> {
@@ -7,11 +8,16 @@ export async function writeCheck(site: Site, check: Surface<"check">): Promise<W
   const output = { title, summary: renderWithLink(check.summary, site) };
   const fields = { ...repository, name, conclusion, output, details_url: site.page };
 
-  const id = site.id ?? (site.unsure ? await find(site, check) : undefined);
+  const id = site.id ?? (site.unsure ? await seek(site, check) : undefined);
   const { data } = await (id
     ? octokit.rest.checks.update({ ...fields, check_run_id: id })
     : octokit.rest.checks.create({ ...fields, head_sha: head, external_id: key }));
   return { id: data.id };
+}
+
+/** A check run cannot be deleted, so one miss is not enough to make another. */
+async function seek(site: Site, check: Surface<"check">): Promise<number | undefined> {
+  return (await find(site, check)) ?? outwaitLag().then(() => find(site, check));
 }
 
 async function find({ octokit, repository }: Site, { name, head, key }: Surface<"check">): Promise<number | undefined> {

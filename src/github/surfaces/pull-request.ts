@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Surface } from "../../core/surface.ts";
 import { render } from "../../text/render.ts";
-import { refusesDrafts, statusOf } from "../errors.ts";
+import { refusesDrafts, saysPullExists, statusOf } from "../errors.ts";
 import { withSection } from "../markers.ts";
 import type { Site, Written } from "./writer.ts";
 
@@ -36,8 +36,8 @@ async function create(site: Site, surface: Surface<"pull-request">, body: string
   } catch (error) {
     // GitHub allows one open pull request for a branch, and refuses a second with this status.
     const existing = statusOf(error) === 422 ? await findOpen(site, surface) : undefined;
-    if (!existing) throw error;
-    return existing;
+    if (existing) return existing;
+    throw saysPullExists(error) ? new Error("GitHub does not list the pull request yet", { cause: error }) : error;
   }
 }
 
