@@ -33,7 +33,7 @@ const onSmallDisk = [
 export class Deployment {
   readonly redis: Redis;
   webhookUrl = "";
-  /** When a worker last wrote a receipt. */
+  /** When a worker last wrote a receipt that shows progress. */
   progressAt = Date.now();
   readonly #setting: Setting;
   readonly #queues: Queues;
@@ -141,7 +141,7 @@ export class Deployment {
         createInterface(output as Readable).on("line", (line) => {
           last = line;
           onLog(name, line);
-          if (line.includes('"seq":')) this.progressAt = Date.now();
+          if (line.includes('"seq":') && !/attempt\.measured|write\.intended/.test(line)) this.progressAt = Date.now();
           if (ready.test(line)) resolve(line);
         });
       }

@@ -36,21 +36,21 @@ const apiWrites: Effect[] = [
 const onGitHub: Effect[] = ["snapshot read", "token mint", "fetch", "push", ...apiWrites];
 const inComputer: Effect[] = ["computer create", "model request", "artifact save", "computer release", "checks"];
 
-/** Each fault, and the effects that it can happen to. */
+/** Each fault, and the effects that it can happen to. Those that wait longest come first. */
 export const reach = {
-  "kill-before": effects,
-  "kill-after": effects,
   freeze: effects,
-  "redis-restart": effects,
   "redis-empty": effects,
   "full-disk": ["fetch", "push", ...inComputer],
-  "502": ["webhook intake", "receipt append", ...onGitHub],
-  "403": onGitHub,
-  "429": ["model request", ...onGitHub],
-  stale: ["snapshot read", "comment create", "PR create", "check run", "PR edit", "hook action"],
-  expired: onGitHub,
-  drop: ["model request"],
   vanish: inComputer,
+  "kill-before": effects,
+  "kill-after": effects,
+  "redis-restart": effects,
+  expired: onGitHub,
+  "502-after": ["webhook intake", "receipt append", ...onGitHub],
+  "403-limit": onGitHub,
+  "429-limit": ["model request", ...onGitHub],
+  stale: ["snapshot read", "comment create", "PR create", "check run", "PR edit", "hook action"],
+  drop: ["model request"],
 } satisfies Record<string, readonly Effect[]>;
 export type Fault = keyof typeof reach;
 export const faults = Object.keys(reach) as Fault[];

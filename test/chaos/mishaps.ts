@@ -14,12 +14,12 @@ type Mishap = (passage: Passage, round: Round) => Promise<Response>;
 const lagMs = 3000;
 
 export const mishaps: Partial<Record<Fault, Mishap>> = {
-  async "502"({ target, proceed }) {
+  async "502-after"({ target, proceed }) {
     target.fired = (await proceed("hang up")).ok;
     return badGateway();
   },
-  "403": (passage) => limit(passage, 403),
-  "429": (passage) => limit(passage, 429),
+  "403-limit": (passage) => limit(passage, 403),
+  "429-limit": (passage) => limit(passage, 429),
 
   async expired({ target, effect, proceed }, { scenery }) {
     scenery.github.expireTokens();

@@ -67,6 +67,10 @@ wrap(Redis.prototype, "call", (call, given, redis) => {
   });
 });
 
+// Factory gives up on a request to GitHub after 30 s, and one may be held for longer while other targets catch up.
+const timeout = AbortSignal.timeout.bind(AbortSignal);
+AbortSignal.timeout = (ms) => timeout(ms === 30_000 ? 300_000 : ms);
+
 // A computer is begun with its folder, and can be opened once it has its spec.
 const beingMade = new Map();
 wrap(files, "mkdir", async (mkdir, [path]) => {

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Teardown } from "../../cli/teardown.ts";
 import { approve, run, until } from "../../playground/model/steps.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
+import { watchedKey } from "../../src/ledger/repositories.ts";
 import { Deployment } from "./deployment.ts";
 import { computersOf, owed } from "./judge.ts";
 import type { Fault } from "./matrix.ts";
@@ -105,13 +106,22 @@ export class Round {
     return targets.filter((target) => owed(target).length === 0 && !jobs.some((key) => key.includes(`:${target.id}`)));
   }
 
-  /** Waits until the targets are at rest, or no receipt has been written for so long. */
+  /** A trigger from before Factory knew of a repository waits for `/factory run`. */
+  async untilWatched(targets: Target[]) {
+    const { deployment, scenery } = this;
+    const names = targets.map(({ repository }) => `${scenery.github.installationId}/${repository.id}`);
+    await deployment.hurry();
+    await this.wait(async () => !(await deployment.redis.zmscore(watchedKey, names)).includes(null));
+  }
+
   settle(targets: Target[], patienceMs = 45_000) {
+    return this.untilStalledOr(patienceMs, async () => (await this.atRest(targets)).length === targets.length);
+  }
+
+  /** Gives up once no receipt has been written for so long. */
+  untilStalledOr(patienceMs: number, condition: () => unknown) {
     const began = Date.now();
-    return this.wait(async () => {
-      if (Date.now() - Math.max(began, this.deployment.progressAt) > patienceMs) return true;
-      return (await this.atRest(targets)).length === targets.length;
-    });
+    return this.wait(() => Date.now() - Math.max(began, this.deployment.progressAt) > patienceMs || condition());
   }
 
   /** A worker sweeps its own computers once a minute, which nothing can hurry. */

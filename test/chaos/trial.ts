@@ -12,11 +12,11 @@ export interface Verdict {
   failures: string[];
 }
 
-const targetsAtOnce = 12;
+const targetsAtOnce = 14;
 /** A cell whose fault did not fire gets a new target, this many times. */
 const secondChances = 2;
-/** Factory gives up on a request to GitHub after 30 s. */
-const longestHoldMs = 25_000;
+/** A target that has not reached its effect after this long without a receipt never will. */
+const patienceMs = 30_000;
 
 /** Runs one fault's cells in a deployment of their own, a target for each, and judges them all. */
 export async function trial(
@@ -65,6 +65,7 @@ function inWaves(cells: Cell[]) {
 async function runWave(round: Round, fault: Fault, number: number, targets: Target[]) {
   await Promise.all(targets.map((target) => target.prepare(round.scenery)));
   round.targets.push(...targets);
+  await round.untilWatched(targets);
   const mishap = mishaps[fault];
   if (mishap) {
     round.trap = (passage) => mishap(passage, round);
@@ -75,23 +76,21 @@ async function runWave(round: Round, fault: Fault, number: number, targets: Targ
   await round.settle(targets);
 }
 
-/** Holds each target at its effect, and strikes once they all are, or one can be held no longer. */
+/** Holds each target at its effect, and strikes once they all are. */
 async function holdAndStrike(round: Round, fault: Fault, number: number, targets: Target[]) {
   const held = new Set<Target>();
-  let deadline = Date.now() + 120_000;
   let end: (goOn: boolean) => void = () => {};
   const ended = new Promise<boolean>((resolve) => {
     end = resolve;
   });
 
-  round.trap = async ({ target, request, proceed }) => {
-    if (request) deadline = Math.min(deadline, Date.now() + longestHoldMs);
+  round.trap = async ({ target, proceed }) => {
     const answer = sideOf(target) === "after" ? await proceed() : undefined;
     if (answer?.ok !== false) held.add(target);
     return (await ended) ? (answer ?? proceed()) : badGateway();
   };
   await Promise.all(targets.map((target) => target.start()));
-  await round.wait(() => Date.now() > deadline || targets.every((one) => held.has(one) || owed(one).length === 0));
+  await round.untilStalledOr(patienceMs, () => targets.every((one) => held.has(one) || owed(one).length === 0));
 
   for (const target of targets) Object.assign(target, { armed: false, fired: held.has(target) });
   round.trap = ({ proceed }) => proceed();
