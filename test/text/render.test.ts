@@ -125,3 +125,14 @@ test.each(Object.entries(showings))("nothing that an agent writes acts through %
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test("the status of a run that stopped with 200 tasks' work and computers kept fits on GitHub", () => {
+  const kept = Array.from({ length: 200 }, (_, index) => `123456789-1234-${index}-1`);
+  const computers = kept.map((name) => ({ name, until: 0 }));
+  const problem = { code: "aborted", cause: "Aborted.", fix: "Run.", detail: null };
+  const values = { stage: "stopped", problem, kept, computers, inquiry: null, steers: [], tokens: 0 };
+
+  const status = render({ template: "status", values });
+  expect(status.length).toBeLessThan(65_536);
+  expect(status).toContain("160 more tasks");
+});
