@@ -92,8 +92,10 @@ test("promise 8: a finished target leaves Redis, stays stopped, and comes back w
   expect((await admin.run((desk) => verify(desk, name, {}))).out).toContain("archived receipts cannot be read");
   await rename(join(data, "away"), join(data, "artifacts/receipts"));
 
+  model.script(write("b.txt", "b\n"), approve("Heeded the steer"));
   await maintainer.comments(issue, "/factory run");
   await world.settle();
+  expect(model.requests.at(-1).text).toContain("Meanwhile");
   expect(await admin.json((desk) => status(desk, undefined, json))).toMatchObject([{ stage: "ready", done: 1 }]);
   expect([await isInRedis(), await parts.board.archived(), github.pullRequests().length]).toEqual([true, [], 1]);
 });
