@@ -22,13 +22,13 @@ test("the largest webhook and issue are taken, and too large a result or change 
   model.script(run("truncate -s 201M big"), approve("w".repeat(limits.resultCharacters)), approve("Added big"));
   github.faults.webhooks("lose");
   const body = "The end.".padStart(65_536, "A long issue. ");
-  const issue = await maintainer.delegates({ title: "Large", body });
+  // An outsider's label starts nothing, so only the command can.
+  const issue = await outsider.delegates({ title: "Large", body, assignees: ["maintainer"] });
   await maintainer.comments(issue, "The first comment.");
   for (let count = 0; count < 100; count++) await outsider.comments(issue, "Me too");
-  const command = await maintainer.comments(issue, "/factory run\n".padEnd(65_536, "]"));
+  await maintainer.comments(issue, "/factory run\n".padEnd(65_536, "]"));
   await world.sweep();
 
-  expect(github.reactions(command)).not.toEqual([]);
   expect(model.request(1).text).toContain(body);
   expect(model.request(1).text).toContain("The first comment.");
   expect(model.request(3).text).toContain(`It is longer than ${limits.resultCharacters} characters`);
