@@ -38,7 +38,7 @@ export async function judge(target: Target, folders: string[]): Promise<string[]
   const missing = owed(target);
   return [
     ...target.breaches,
-    ...missing.map((what) => `lacks ${what}`),
+    ...(missing.length > 0 ? [`lacks ${missing.join(", ")}`] : []),
     ...(missing.length > 0 ? problems.map(({ body }) => `says ${JSON.stringify(body.slice(0, 400))}`) : []),
     ...unmet({
       "has a commit too many": Number(Buffer.from(stdout)) <= most,

@@ -72,7 +72,10 @@ export function countIn(all: Cell[], { fault, effect }: Cell) {
 
 /** Every cell once, and then cells at random until there are enough. */
 export function plan(cells: Cell[], targets: number, dice: Dice): Cell[] {
-  return [...cells, ...Array.from({ length: Math.max(0, targets - cells.length) }, () => dice.pick(cells))];
+  // Only one mint can be held at a time.
+  const others = cells.filter(({ effect }) => effect !== "token mint");
+  const again = () => dice.pick(others.length > 0 ? others : cells);
+  return [...cells, ...Array.from({ length: Math.max(0, targets - cells.length) }, again)];
 }
 
 /** A Markdown table of how many targets each fault was seen to hit at each effect. A dash does not apply. */

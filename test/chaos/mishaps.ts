@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from "node:fs";
-import { removeTree } from "../../src/computers/local/folder.ts";
+import { existsSync, readdirSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
 import { layoutAt } from "../../src/computers/local/layout.ts";
 import { endSandbox } from "../../src/computers/local/sandbox-id.ts";
 import { computersOf } from "./judge.ts";
@@ -40,9 +40,11 @@ export const mishaps: Partial<Record<Fault, Mishap>> = {
   async vanish({ target, effect, proceed }, round) {
     const made = effect === "computer create" ? await proceed() : undefined;
     for (const root of computersOf(target, round.folders())) {
-      const { sandboxes } = layoutAt(root);
+      // Its files go all at once, and before its processes, as a container's would seem to.
+      const gone = join(round.scenery.folder, `vanished-${basename(root)}`);
+      renameSync(root, gone);
+      const { sandboxes } = layoutAt(gone);
       await Promise.all((existsSync(sandboxes) ? readdirSync(sandboxes) : []).map(endSandbox));
-      await removeTree(root);
       target.fired = true;
     }
     // The agent died before it heard this answer.

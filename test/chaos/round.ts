@@ -114,8 +114,8 @@ export class Round {
     await this.wait(async () => !(await deployment.redis.zmscore(watchedKey, names)).includes(null));
   }
 
-  settle(targets: Target[], patienceMs = 45_000) {
-    return this.untilStalledOr(patienceMs, async () => (await this.atRest(targets)).length === targets.length);
+  settle(targets: Target[]) {
+    return this.untilStalledOr(45_000, async () => (await this.atRest(targets)).length === targets.length);
   }
 
   /** Gives up once no receipt has been written for so long. */

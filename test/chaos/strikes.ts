@@ -24,6 +24,8 @@ type Strike = (wave: Wave, round: Round) => Promise<void>;
 
 /** A job's lock, and the two checks after which another worker has the job. */
 const takeoverMs = 13_000;
+/** After a minute the others give a worker up, and with it whatever only its computers have. */
+const longestFreezeMs = 40_000;
 
 export const strikes: Partial<Record<Fault, Strike>> = {
   "kill-before": kill,
@@ -32,6 +34,7 @@ export const strikes: Partial<Record<Fault, Strike>> = {
   async freeze({ number, targets, busy, release }, round) {
     const { deployment } = round;
     const relief = `relief-${number}`;
+    const wakeBy = Date.now() + longestFreezeMs;
     for (const name of busy) deployment.signal(name, "SIGSTOP");
     round.cutOff();
     release();
@@ -40,7 +43,7 @@ export const strikes: Partial<Record<Fault, Strike>> = {
 
     // An attempt whose computer is the frozen worker's waits for it. The rest are the other worker's to finish.
     const free = targets.filter((target) => computersOf(target, [deployment.dataOf()]).every(isCheck));
-    await round.settle(free, 20_000);
+    await round.wait(async () => Date.now() > wakeBy || (await round.atRest(free)).length === free.length);
     const finished = await round.atRest(free);
     for (const target of finished) round.sealed.add(target);
     round.note(`waking the worker, after another finished ${finished.length} of its targets`);

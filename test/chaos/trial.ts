@@ -74,6 +74,8 @@ async function runWave(round: Round, fault: Fault, number: number, targets: Targ
     await holdAndStrike(round, fault, number, targets);
   }
   await round.settle(targets);
+  for (const target of targets)
+    round.note(`so far ${target}: ${(await judge(target, round.folders())).join("; ") || "good"}`);
 }
 
 /** Holds each target at its effect, and strikes once they all are. */
@@ -89,8 +91,12 @@ async function holdAndStrike(round: Round, fault: Fault, number: number, targets
     if (answer?.ok !== false) held.add(target);
     return (await ended) ? (answer ?? proceed()) : badGateway();
   };
-  await Promise.all(targets.map((target) => target.start()));
-  await round.untilStalledOr(patienceMs, () => targets.every((one) => held.has(one) || owed(one).length === 0));
+  // A worker mints one token at a time, so a mint that was held first would keep the others from their effects.
+  for (const minting of [false, true]) {
+    const some = targets.filter(({ effect }) => minting === (effect === "token mint"));
+    await Promise.all(some.map((target) => target.start()));
+    await round.untilStalledOr(patienceMs, () => some.every((one) => held.has(one) || owed(one).length === 0));
+  }
 
   for (const target of targets) Object.assign(target, { armed: false, fired: held.has(target) });
   round.trap = ({ proceed }) => proceed();
