@@ -18,10 +18,12 @@ import { connect } from "../src/ledger/connect.ts";
 import { Presence } from "../src/ledger/presence.ts";
 import { Signals } from "../src/ledger/signals.ts";
 import { type Handler, work } from "../src/ledger/workers.ts";
+import { archiveFinished } from "../src/steps/archive-finished.ts";
 import { connectedComputers } from "../src/steps/connected-computers.ts";
 import { expireArtifacts } from "../src/steps/expire-artifacts.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
+import { tendFlaws } from "../src/steps/tend-flaws.ts";
 import { restoreSweeps, startSweeps, sweepEveryMs, vigilEveryMs } from "../src/steps/watchdog/schedule.ts";
 import { packaged } from "../src/text/packaged.ts";
 import { findAgents } from "./agents.ts";
@@ -48,6 +50,7 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
 };
 
 const expireEveryMs = 6 * 3_600_000;
+const archiveEveryMs = 3_600_000;
 
 /** Runs every kind of job, with a gateway for its computers. */
 export async function startWorker(foundation: Foundation, teardown: Teardown): Promise<void> {
@@ -78,6 +81,8 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
   }
   // Not jobs, since a local computer or folder can be seen only by the worker that has it.
   void chore(expireEveryMs, "Could not delete old artifacts", () => expireArtifacts(foundation, Date.now()));
+  void chore(archiveEveryMs, "Could not archive finished targets", () => archiveFinished(foundation, Date.now()));
+  void chore(sweepEveryMs, "Could not look at damaged targets", () => tendFlaws(foundation));
   await chore(sweepEveryMs, "Could not sweep the computers", () => sweepComputers(services));
 
   await startSweeps(services);
