@@ -38,6 +38,7 @@ export async function show<K extends SurfaceKind>(
     botLogin: bot.login,
     id: shown[surface.key]?.id,
     unsure: shown[surface.key]?.unsure ?? false,
+    inherited: target.branch.landed.some((attempt) => !target.attempts[attempt]),
     page: dashboard && `${dashboard}/targets/${target.id}`,
   };
   try {

@@ -1,5 +1,6 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Round } from "./round.ts";
 import type { Target } from "./target.ts";
 
 /** What a person who looks at GitHub is still waiting for. */
@@ -29,7 +30,7 @@ export function owed(target: Target): string[] {
   });
 }
 
-export async function judge(target: Target, folders: string[]): Promise<string[]> {
+export async function judge(target: Target, round: Round): Promise<string[]> {
   const { repository, issue, aborts } = target;
   const most = aborts ? 0 : 1;
   const markers = target.comments().map(({ marker }) => marker);
@@ -48,8 +49,14 @@ export async function judge(target: Target, folders: string[]): Promise<string[]
       "has a hook's comment twice": markers.filter((marker) => marker?.startsWith("hook:")).length <= most,
       "has a reaction twice": issue.comments.every(({ reactions }) => reactions.length <= 1),
     }),
-    ...computersOf(target, folders).map((path) => `leaked the computer ${path}`),
+    ...leaks(target, round).map((path) => `leaked the computer ${path}`),
   ];
+}
+
+/** After the loss of Redis, a computer with work that no receipt knows of is kept on purpose, once its diff is stored. */
+export function leaks(target: Target, round: Round): string[] {
+  const isRescued = (path: string) => existsSync(join(path, "../../artifacts", basename(path), "rescued.patch"));
+  return computersOf(target, round.folders()).filter((path) => !(round.forgetful && isRescued(path)));
 }
 
 /** The paths of a target's computers in these data folders. */

@@ -4,7 +4,7 @@ import { approve, run, until } from "../../playground/model/steps.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
 import { watchedKey } from "../../src/ledger/repositories.ts";
 import { Deployment } from "./deployment.ts";
-import { computersOf, owed } from "./judge.ts";
+import { leaks, owed } from "./judge.ts";
 import type { Fault } from "./matrix.ts";
 import { type Gate, type Passage, tapGitHub, tapModel, tapWebhooks, tapWorker } from "./taps.ts";
 import type { Target } from "./target.ts";
@@ -127,7 +127,7 @@ export class Round {
   /** A worker sweeps its own computers once a minute, which nothing can hurry. */
   untilCleared(targets: Target[]) {
     const deadline = Date.now() + 75_000;
-    return this.wait(() => Date.now() > deadline || targets.every((one) => !computersOf(one, this.folders()).length));
+    return this.wait(() => Date.now() > deadline || targets.every((one) => leaks(one, this).length === 0));
   }
 
   async wait(condition: () => unknown) {

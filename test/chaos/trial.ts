@@ -42,7 +42,7 @@ export async function trial(
     }
     await round.untilCleared(targets);
     for (const target of targets) {
-      failures.push(...(await judge(target, round.folders())).map((failure) => `${target}: ${failure}`));
+      failures.push(...(await judge(target, round)).map((failure) => `${target}: ${failure}`));
     }
     failures.push(...round.deployment.crashed().map(([name]) => `${fault}: the ${name} crashed`));
     failures.push(...round.scenery.github.unknownRoutes.map((route) => `${fault}: Factory called ${route}`));
@@ -74,8 +74,7 @@ async function runWave(round: Round, fault: Fault, number: number, targets: Targ
     await holdAndStrike(round, fault, number, targets);
   }
   await round.settle(targets);
-  for (const target of targets)
-    round.note(`so far ${target}: ${(await judge(target, round.folders())).join("; ") || "good"}`);
+  for (const target of targets) round.note(`so far ${target}: ${(await judge(target, round)).join("; ") || "good"}`);
 }
 
 /** Holds each target at its effect, and strikes once they all are. */

@@ -8,15 +8,16 @@ export async function writeCheck(site: Site, check: Surface<"check">): Promise<W
   const output = { title, summary: renderWithLink(check.summary, site) };
   const fields = { ...repository, name, conclusion, output, details_url: site.page };
 
-  const id = site.id ?? (site.unsure ? await seek(site, check) : undefined);
+  const id = site.id ?? (await seek(site, check));
   const { data } = await (id
     ? octokit.rest.checks.update({ ...fields, check_run_id: id })
     : octokit.rest.checks.create({ ...fields, head_sha: head, external_id: key }));
   return { id: data.id };
 }
 
-/** A check run cannot be deleted, so one miss is not enough to make another. */
 async function seek(site: Site, check: Surface<"check">): Promise<number | undefined> {
+  if (!site.unsure) return site.inherited ? find(site, check) : undefined;
+  // A check run cannot be deleted, so one miss is not enough to make another.
   return (await find(site, check)) ?? outwaitLag().then(() => find(site, check));
 }
 
