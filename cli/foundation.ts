@@ -52,7 +52,7 @@ export interface Foundation extends Books {
 
 export async function lay(config: Config, app: App, plainLog: Logger, teardown: Teardown): Promise<Foundation> {
   await mkdir(config.FACTORY_DATA, { recursive: true, mode: 0o700 });
-  const redisUrl = config.REDIS_URL ?? (await ownRedis(config, teardown));
+  const redisUrl = config.REDIS_URL ?? (await ownRedis(config, plainLog, teardown));
   const secrets = await openSecrets({ ...config, REDIS_URL: redisUrl }, app);
   const log = redacting(plainLog, secrets);
   const redis = await connect(redisUrl, log);
@@ -94,8 +94,8 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
   };
 }
 
-async function ownRedis(config: Config, teardown: Teardown): Promise<string> {
-  const { url, stop } = await startRedis(join(config.FACTORY_DATA, "redis"));
+async function ownRedis(config: Config, log: Logger, teardown: Teardown): Promise<string> {
+  const { url, stop } = await startRedis(join(config.FACTORY_DATA, "redis"), log);
   teardown.add(stop);
   return url;
 }

@@ -76,7 +76,7 @@ async function follow({ ledger, signals }: Deployment, place: Place): Promise<Ou
     const outcome = outcomeOf(target, Date.now());
     if (outcome) return outcome;
   }
-  return onIssue(place, "failed", ["Redis has lost its receipts. Ask for the run again."]);
+  return onIssue(place, "failed", ["Its receipts are lost or damaged. `factory receipts verify` says which."]);
 }
 
 function print(line: string): void {

@@ -29,7 +29,8 @@ export class TargetPages {
   /** `attempt` is one whose output and diff are wanted, however old it is. */
   async page(id: string, attempt: string | undefined): Promise<Page | undefined> {
     const target = await this.#ledger.read(id);
-    if (!target) return undefined;
+    // A damaged target has no state either. Its receipts throw, and so name the first bad link.
+    if (!target) return void (await this.#ledger.receipts(id));
     const [attempts, moments] = await Promise.all([this.#attempts.of(target, attempt), this.#timeline(target)]);
     const tasks = taskRows(target);
     const proofs = Object.values(target.proofs).toReversed().slice(0, most.proofs);
