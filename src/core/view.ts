@@ -35,7 +35,8 @@ export function view(target: Target): Surface[] {
 export function changes(target: Target): { surface: Surface; from: number }[] {
   return view(target).flatMap((surface) => {
     const shown = target.shown[surface.key];
-    if (shown?.fingerprint === fingerprint(surface)) return [];
+    // A write with no receipt may have replaced what was shown, even if the view has come back to that since.
+    if (shown?.fingerprint === fingerprint(surface) && (!shown.unsure || shown.problem)) return [];
     const onlyProgress = surface.gist !== undefined && surface.gist === shown?.gist;
     return [{ surface, from: onlyProgress ? shown.at + calmAfter(target, shown.at) : 0 }];
   });

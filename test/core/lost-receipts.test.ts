@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { view } from "../../src/core/view.ts";
+import { outdated, view } from "../../src/core/view.ts";
 import { family, sub } from "./family.ts";
 import { comment, outsider } from "./snapshots.ts";
+import { delivered } from "./story.ts";
 
 test.each([
   ["is marked as past once it is mended", [sub(10, { labels: ["ready-for-agent"] })], "resolved", 500],
@@ -14,3 +15,12 @@ test.each([
   expect(story.surface(key)).toMatchObject({ body: { template } });
   expect(story.target.shown[key]?.id).toBe(id);
 });
+
+test.each(["pull-request:readiness", "pull-request", "status"])(
+  "promise 10: %s is written again after a write with no receipt, though the view is as it was",
+  (key) => {
+    const story = delivered().put({ type: "write.intend", key }).waits(300_000);
+    expect(story.mirror()).toEqual([key]);
+    expect(outdated(story.target, story.now)).toEqual([]);
+  },
+);
