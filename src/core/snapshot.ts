@@ -125,4 +125,5 @@ export interface PullRequest {
 
 export interface PullRequestSeen extends PullRequest {
   state: "open" | "closed" | "merged";
+  closedAt?: number;
 }

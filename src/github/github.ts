@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { LRUCache } from "lru-cache";
 import type { Probot } from "probot";
 import type { Address } from "../core/address.ts";
+import { Later } from "../core/later.ts";
 import { Fault } from "../core/problem.ts";
 import type { Secrets } from "../text/secrets.ts";
 import type { Budget } from "./budget.ts";
@@ -98,6 +99,8 @@ export class GitHub {
     });
     octokit.hook.after("request", ({ headers }) => noteQuota(id, headers));
     octokit.hook.error("request", async (error) => {
+      // Octokit takes whatever `fetch` throws for a broken connection.
+      if (error.cause instanceof Later) throw error.cause;
       if ("response" in error) noteQuota(id, error.response?.headers);
       await this.budget.heedPause(id);
       throw error;

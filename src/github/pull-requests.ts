@@ -3,14 +3,12 @@ import { type Address, branchOf } from "../core/address.ts";
 import type { PullRequestSeen } from "../core/snapshot.ts";
 import { nodes } from "./graphql.ts";
 import type { Octokit } from "./probot.ts";
+import { Time } from "./who.ts";
 
-const query = `
-query PullRequests($repository: ID!, $branch: String!) {
-  repository: node(id: $repository) { ... on Repository {
-    pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
-      nodes { nodeId: id number state isCrossRepository }
-    }
-  } }
+/** A field of a repository, for a query that has `$branch`. */
+export const pullRequestsField = `
+pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
+  nodes { nodeId: id number state closedAt isCrossRepository }
 }`;
 
 const Pull = z.object({
@@ -20,16 +18,25 @@ const Pull = z.object({
     .string()
     .toLowerCase()
     .pipe(z.enum(["open", "closed", "merged"])),
+  closedAt: Time.nullable(),
   isCrossRepository: z.boolean(),
 });
 
-const Answer = z.object({ repository: z.object({ pullRequests: nodes(Pull) }) });
-
 /** Those from the target's branch. A fork's branch of the same name is not it. */
+export const PullRequests = nodes(Pull).transform((pulls): PullRequestSeen[] =>
+  pulls.flatMap(({ isCrossRepository, closedAt, ...pull }) =>
+    isCrossRepository ? [] : { ...pull, closedAt: closedAt ?? undefined },
+  ),
+);
+
+const query = `
+query PullRequests($repository: ID!, $branch: String!) {
+  repository: node(id: $repository) { ... on Repository { ${pullRequestsField} } }
+}`;
+
+const Answer = z.object({ repository: z.object({ pullRequests: PullRequests }) });
+
 export async function readPullRequests(octokit: Octokit, address: Address): Promise<PullRequestSeen[]> {
-  const answer = await octokit.graphql(query, {
-    repository: address.repositoryNodeId,
-    branch: branchOf(address.number),
-  });
-  return Answer.parse(answer).repository.pullRequests.filter(({ isCrossRepository }) => !isCrossRepository);
+  const variables = { repository: address.repositoryNodeId, branch: branchOf(address.number) };
+  return Answer.parse(await octokit.graphql(query, variables)).repository.pullRequests;
 }

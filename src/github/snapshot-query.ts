@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FeedbackNode, feedbackFragments } from "./feedback-query.ts";
 import { nodes } from "./graphql.ts";
+import { PullRequests, pullRequestsField } from "./pull-requests.ts";
 import { SettingsNode, settingsFields } from "./settings.ts";
 import { Deed, Time, Who, whoFragment } from "./who.ts";
 
@@ -44,9 +45,7 @@ query Snapshot($repository: ID!, $number: Int!, $branch: String!, $ref: String!,
     ${settingsFields}
     base: ref(qualifiedName: $base) @include(if: $hasBase) { target { oid } }
     ref(qualifiedName: $ref) { target { oid } }
-    pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
-      nodes { id number state isCrossRepository }
-    }
+    ${pullRequestsField}
     ${pull ? `feedback: pullRequest(number: ${pull}) { ...Feedback }` : ""}
     issue(number: $number) {
       ...Whole
@@ -170,14 +169,7 @@ const RepositoryNode = SettingsNode.extend({
   defaultBranchRef: GitRef.extend({ name: z.string() }).nullable(),
   base: GitRef.nullish(),
   ref: GitRef.nullable(),
-  pullRequests: nodes(
-    z.object({
-      id: z.string(),
-      number: z.int(),
-      state: z.enum(["OPEN", "CLOSED", "MERGED"]),
-      isCrossRepository: z.boolean(),
-    }),
-  ),
+  pullRequests: PullRequests,
   feedback: FeedbackNode.nullish(),
   issue: TargetNode,
 });

@@ -22,8 +22,6 @@ import {
 import { findStrays } from "./strays.ts";
 import { readSubIssues } from "./sub-issues.ts";
 
-const states = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
-
 /** Linked issues that the App may not see, statuses that it may not read, and a pull request that GitHub has removed. */
 const mayBeHidden =
   /\.(blockedBy|children|subIssues)\.nodes\.\d+$|\.mentions\.nodes\.|\.statusCheckRollup\b|^repository\.feedback$/;
@@ -64,9 +62,7 @@ export async function readSnapshot(
     withEarlierComments(octokit, repository.issue, known),
     Promise.all((tree ?? []).map((issue) => withEarlierComments(octokit, issue, known))),
   ]);
-  const pullRequests = repository.pullRequests
-    .filter(({ isCrossRepository }) => !isCrossRepository)
-    .map(({ id, number, state }) => ({ nodeId: id, number, state: states[state] }));
+  const { pullRequests } = repository;
   const open = pullRequests.find(({ state }) => state === "open");
   const head = repository.ref?.target.oid;
   const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);

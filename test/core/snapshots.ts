@@ -89,7 +89,10 @@ export function comment(id: number, by: Someone, body: string, fields: Partial<C
 }
 
 export function pullRequestIs(state: PullRequestSeen["state"], number = 8): Deed {
-  return repositoryHas({ pullRequests: [{ number, nodeId: `PR_${number}`, state }] });
+  return (snapshot, at) => ({
+    ...snapshot,
+    pullRequests: [{ number, nodeId: `PR_${number}`, state, closedAt: state === "open" ? undefined : at }],
+  });
 }
 
 export const close = issueHas({ state: "completed" });

@@ -52,6 +52,17 @@ test("after a closed pull request, asking again opens another with no new attemp
   expect(story.mirror()).toContain("pull-request");
 });
 
+test("promise 8: a pull request that was closed before its receipt stops the run too", () => {
+  const story = landed().sees(pullRequestIs("closed"));
+  expect(story.target.run).toMatchObject({ status: "stopped", problem: { code: "pull_request_closed" } });
+  expect(story.mirror()).not.toContain("pull-request");
+});
+
+test("promise 8: an asking from before the pull request's closing does not undo it", () => {
+  const story = delivered().sees(...askAgain, (snapshot, at) => pullRequestIs("closed")(snapshot, at + 1000));
+  expect(story.target.run).toMatchObject({ status: "stopped", problem: { code: "pull_request_closed" } });
+});
+
 test("promise 8: a merge ends the target, whoever asks", () => {
   const story = delivered()
     .sees(pullRequestIs("merged"), close)

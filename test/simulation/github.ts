@@ -109,7 +109,7 @@ export class GitHub {
       issue: { ...this.#seen(target), hasParent: false, events },
       subIssues: this.under(target).map((issue) => this.#seen(issue) as SubIssueSeen),
       blockers: { [farBlocker]: this.farBlockerIs },
-      pullRequests: this.pulls.map(({ number, nodeId, state }) => ({ number, nodeId, state })),
+      pullRequests: this.pulls.map(({ draft: _, ...seen }) => seen),
       feedback: this.openPull && { reviews, ci },
     };
   }

@@ -141,7 +141,7 @@ export const onCode = {
   closePull(world: World) {
     const pull = world.github.openPull;
     if (!pull) return;
-    pull.state = "closed";
+    Object.assign(pull, { state: "closed", closedAt: world.github.second });
     world.github.reviews = [];
     mayStop(world, "pull_request_closed");
   },

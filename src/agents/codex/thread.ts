@@ -1,3 +1,4 @@
+import type { Problem } from "../../core/problem.ts";
 import type { AgentEvent, Message } from "../agent.ts";
 import { Inbox } from "../inbox.ts";
 import { advisedWait, longestPauseMs } from "../waits.ts";
@@ -32,7 +33,7 @@ export class Thread {
       case "turn/completed":
         return this.#ended(message.params.turn);
       case "rejected":
-        return [{ type: "failed", problem: { code: "agent_error", detail: message.reason } }];
+        return [{ type: "failed", problem: rejection(message.reason) }];
       default:
         return [this.#alive()];
     }
@@ -91,4 +92,9 @@ export class Thread {
 
 function output(text: string): AgentEvent {
   return { type: "output", text };
+}
+
+/** Codex itself turns away a prompt of over a million characters. */
+function rejection(detail: string): Problem {
+  return { code: /exceeds the maximum length/.test(detail) ? "model_context_exceeded" : "agent_error", detail };
 }

@@ -45,7 +45,8 @@ export const commandProblems = {
     fix: "Leave one such assignee, then say `/factory run`.",
   },
   needs_asking: {
-    cause: "No writer has asked for a run: someone else labelled or assigned the issue last, or it was closed since.",
+    cause:
+      "No writer has asked for a run: someone else labelled or assigned the issue last, or it or its pull request was closed since.",
     fix: "Read it, then say `/factory run`.",
   },
   name_invalid: {

@@ -4,7 +4,7 @@ import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Request, Target } from "../state.ts";
 import type { Rules, Ruling } from "./rule.ts";
-import { askerOf, findTrigger, obstacleToRun, operatorOf } from "./trigger.ts";
+import { askerOf, findTrigger, lastClosing, obstacleToRun, operatorOf } from "./trigger.ts";
 
 export const requestRules = {
   "run.request"({ run, request, abortedAt }, { via }, now): Ruling {
@@ -27,15 +27,10 @@ export function answerRequest(target: Target, snapshot: Snapshot | undefined): F
   const operator = operatorOf(snapshot, askerOf(target));
   if (!operator) return [refuse(request, obstacleToRun(snapshot) ?? "needs_operator")];
   if (request.via === "batch") return [answerBatch(request, snapshot)];
-  if (wasClosedSince(request, snapshot)) return [refuse(request, "needs_asking")];
+  if (request.askedAt < lastClosing(snapshot)) return [refuse(request, "needs_asking")];
   const unassigned = snapshot.issue.assignees.length === 0;
   const planned = hasPlan(target) && obstacleToRun(snapshot) !== undefined;
   return [{ type: "run.started", operator, askedAt: request.askedAt, unassigned, planned }];
-}
-
-/** A comment can be handled late, and must not undo a stop that came after it. */
-function wasClosedSince({ askedAt }: Request, { issue }: Snapshot): boolean {
-  return issue.events.some(({ kind, at }) => kind === "closed" && at > askedAt);
 }
 
 /** The admin has not read these issues. So a batch only honours a writer's trigger, however old, and approves no text. */

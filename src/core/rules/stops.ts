@@ -23,11 +23,11 @@ export function stop(target: Target, snapshot: Snapshot): Fact[] {
 }
 
 /** A pull request from the branch that was merged, or else the target's own if it was closed. */
-export function endingOf({ pullRequest }: Target, seen: PullRequestSeen[]): PullRequestSeen | undefined {
-  return (
-    seen.find(({ state }) => state === "merged") ??
-    seen.find(({ number, state }) => state === "closed" && number === pullRequest?.number)
-  );
+export function endingOf({ pullRequest, run }: Target, seen: PullRequestSeen[]): PullRequestSeen | undefined {
+  // One can be closed before any receipt tells of its opening.
+  const isOwn = ({ number, closedAt = 0 }: PullRequestSeen): boolean =>
+    pullRequest ? number === pullRequest.number : run.status === "running" && closedAt > run.askedAt;
+  return seen.find(({ state }) => state === "merged") ?? seen.find((one) => one.state === "closed" && isOwn(one));
 }
 
 function reasonToStop({ operator }: Running, snapshot: Snapshot, asker: Asker | undefined): ProblemCode | undefined {

@@ -72,9 +72,15 @@ export function findTrigger(snapshot: Snapshot, seen: Watermark): Trigger | unde
 
 export function start(target: Target, snapshot: Snapshot, watchingSince: number): Fact[] {
   const trigger = findTrigger(snapshot, target.seen);
-  if (!trigger || trigger.askedAt < Math.max(watchingSince, target.abortedAt) || target.run.status === "merged")
-    return [];
+  const earliest = Math.max(watchingSince, target.abortedAt, lastClosing(snapshot));
+  if (!trigger || trigger.askedAt < earliest || target.run.status === "merged") return [];
   return [{ type: "run.started", ...trigger }];
+}
+
+/** When the issue or a pull request of its was last closed. An asking can be handled late, and must not undo that. */
+export function lastClosing({ issue, pullRequests }: Snapshot): number {
+  const ofIssue = issue.events.findLast(({ kind }) => kind === "closed")?.at ?? 0;
+  return Math.max(ofIssue, ...pullRequests.map(({ closedAt = 0 }) => closedAt));
 }
 
 /** Every event is weighed once. That is what makes a stop final, and a repeated webhook harmless. */

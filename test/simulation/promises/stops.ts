@@ -33,7 +33,8 @@ export function stopIsFinal({ diary }: World): Watcher {
         const closing = issue.events.findLast(({ kind }) => kind === "closed");
         if (closing && closing.at > askedAt) [halted, stoppedAt] = ["a closing", Math.max(stoppedAt, closing.at)];
         if (!isFit(issue)) halted = "a change to the issue";
-        for (const { number, state } of pullRequests) {
+        for (const { number, state, closedAt = 0 } of pullRequests) {
+          if (closedAt > askedAt) [halted, stoppedAt] = ["the pull request's closing", Math.max(stoppedAt, closedAt)];
           if (state !== "open" && pulls.delete(number)) halted = "the pull request's end";
         }
       }
