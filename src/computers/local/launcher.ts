@@ -35,6 +35,7 @@ function launcher({ ports, workspace, baseEnv, tailBytes }: LauncherSettings): v
   const fs = process.getBuiltinModule("node:fs");
   const net = process.getBuiltinModule("node:net");
   const readline = process.getBuiltinModule("node:readline");
+  const timers = process.getBuiltinModule("node:timers/promises");
   const groups = new Map<number, number>();
 
   // Agents tidy up with `pkill node`.
@@ -62,22 +63,51 @@ function launcher({ ports, workspace, baseEnv, tailBytes }: LauncherSettings): v
 
   function launch(id: number, { command, env, streams }: Launch): void {
     const output = streams ? undefined : openNameless(id);
-    const files = streams ? openStreams(streams) : [];
+    const files = streams ? openStreams(streams) : undefined;
     const child = spawn("/bin/bash", ["-c", command], {
       cwd: workspace,
       env: { ...baseEnv, ...env },
-      stdio: streams ? files : ["ignore", output, output],
+      stdio: files ? [files.in, "pipe", files.err] : ["ignore", output, output],
       detached: true,
     });
-    for (const file of files) fs.closeSync(file);
+    for (const file of files ? [files.in, files.err] : []) fs.closeSync(file);
+    const drain = files && child.stdout && copy(child.stdout, files.out);
     if (child.pid) groups.set(id, child.pid);
 
     child.on("spawn", () => report({ id, event: "started" }));
     child.on("error", (error) => report({ id, event: "failed", reason: String(error) }));
-    child.on("exit", (code) => {
+    child.on("exit", async (code) => {
       groups.delete(id);
+      await drain?.();
       report({ id, event: "ended", code, output: output ? takeTail(output) : "" });
     });
+  }
+
+  /**
+   * An agent whose write fails on a full disk works on, and never prints again. So it gets a pipe, which makes it wait
+   * for room. Gives a wait for what it has printed, which a child that still holds the pipe cannot prolong.
+   */
+  function copy(from: AsyncIterable<Buffer>, file: number): () => Promise<void> {
+    let stuck = false;
+    async function pump(): Promise<void> {
+      for await (let chunk of from) {
+        while (chunk.length > 0) {
+          try {
+            chunk = chunk.subarray(fs.writeSync(file, chunk));
+            stuck = false;
+          } catch {
+            stuck = true;
+            await timers.setTimeout(200);
+          }
+        }
+      }
+      fs.closeSync(file);
+    }
+    const copied = pump();
+    return async () => {
+      do await Promise.race([copied, timers.setTimeout(500)]);
+      while (stuck);
+    };
   }
 
   function kill(id: number): void {
@@ -93,11 +123,15 @@ function launcher({ ports, workspace, baseEnv, tailBytes }: LauncherSettings): v
     return file;
   }
 
-  function openStreams(path: string): number[] {
+  function openStreams(path: string): { in: number; out: number; err: number } {
     for (const end of ["in", "out", "err"]) fs.rmSync(`${path}.${end}`, { force: true });
     execFileSync("mkfifo", [`${path}.in`]);
     // Holding the FIFO open for writing too keeps the process from seeing its end between two senders.
-    return [fs.openSync(`${path}.in`, "r+"), fs.openSync(`${path}.out`, "a"), fs.openSync(`${path}.err`, "a")];
+    return {
+      in: fs.openSync(`${path}.in`, "r+"),
+      out: fs.openSync(`${path}.out`, "a"),
+      err: fs.openSync(`${path}.err`, "a"),
+    };
   }
 
   function takeTail(file: number): string {
