@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { approve, block, until as held, write } from "../../playground/model/steps.ts";
@@ -84,8 +85,8 @@ test("it follows a run across a restart of Factory, and exits 2 when a person ha
     const { id } = await maintainer.opens({ title: `A task ${label}`, labels: [label] });
     await maintainer.calls("POST", `/issues/${parent.number}/sub_issues`, { sub_issue_id: id });
   }
-  model.script(held(new Promise(() => {})), approve("Never said."));
-  model.script(write("launch.txt", "Soon\n"), approve("Wrote the note."));
+  const restarted = new EventEmitter();
+  model.script(held(once(restarted, "done")), write("launch.txt", "Soon\n"), approve("Wrote the note."));
   const first = start();
   await first.webhookUrl();
   const following = command(["run", `${github.repo}#1`]);
@@ -97,6 +98,7 @@ test("it follows a run across a restart of Factory, and exits 2 when a person ha
   await following.prints(/Redis has gone away/);
   await impatient.prints(/Redis has gone away/);
   expect(await impatient.stop()).toMatchObject({ exitCode: 143 });
+  restarted.emit("done");
   start();
 
   const { exitCode, stdout } = await following.child;
