@@ -11,7 +11,7 @@ import { keepWork } from "../src/steps/keep-work.ts";
 import { mergeBase } from "../src/steps/merge-base.ts";
 import { runAgent } from "../src/steps/run-agent.ts";
 import type { Services } from "../src/steps/services.ts";
-import { once } from "../src/steps/shelf.ts";
+import { endingName, once } from "../src/steps/shelf.ts";
 import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
@@ -43,7 +43,7 @@ export function attemptJob(given: Services): Handler<"attempt"> {
       const merges = taskOf(target, attempt.task).followUp?.merges;
       if (merges && !attempt.after) return mergeBase(services, target, attempt, merges);
       await takeOver(services, attempt);
-      const ending = await stored(id, "ending.json", () => runOrHandOver(target, attempt, signal));
+      const ending = await stored(id, endingName, () => runOrHandOver(target, attempt, signal));
       const now = (await ledger.read(target.id)) ?? target;
       const probe = probeOf(target, attempt);
       return probe ? keepReport(services, now, { attempt: id, probe }, ending) : keepWork(services, now, id, ending);

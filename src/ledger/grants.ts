@@ -96,14 +96,8 @@ export class Grants {
   /** Replaces any earlier token of the attempt. The token names its attempt, so one key serves every look-up. */
   async issue(grant: Grant, ttlMs: number): Promise<string> {
     const token = `${Buffer.from(grant.attempt).toString("base64url")}.${randomBytes(32).toString("base64url")}`;
-    await fenced(
-      this.#redis,
-      "SET",
-      grantKey(grant.attempt),
-      JSON.stringify({ grant, hash: hashOf(token) }),
-      "PX",
-      ttlMs,
-    );
+    const stored = JSON.stringify({ grant, hash: hashOf(token) });
+    await fenced(this.#redis, "SET", grantKey(grant.attempt), stored, "PX", ttlMs);
     // A gateway that was killed in mid-stream still holds room, for an agent that is gone.
     await this.#redis.del(reservationsKey(accountOf({ scope: "attempt", name: grant.attempt }, Date.now())));
     return token;

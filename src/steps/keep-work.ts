@@ -1,10 +1,11 @@
+import { Later } from "../core/later.ts";
 import { Fault } from "../core/problem.ts";
 import type { Change, Ending, Remains, Target } from "../core/state.ts";
 import { type Collected, collect } from "./collect.ts";
 import { handedOver, heldComputer } from "./hand-over.ts";
 import { repositoryOf } from "./repository.ts";
 import type { Services } from "./services.ts";
-import { patchName } from "./shelf.ts";
+import { endingName, forget, patchName } from "./shelf.ts";
 
 export type Outcome = { ending: Ending } & Omit<Remains, "usage">;
 
@@ -23,17 +24,19 @@ export async function keepWork(services: Services, target: Target, attempt: stri
   // If it ended while this worker was taking it over, the computer here may not have the work yet.
   const computer = base ? await heldComputer(services, attempt) : undefined;
   if (!base || !computer) {
-    const ending = unlessLost(ended, new Fault("work_lost", "The attempt's computer is gone."));
+    await refuseBareResult(services, attempt, ended);
     const begun = base ? await handedOver(services.artifacts, attempt) : undefined;
     const { change } = begun ? await store(services, target, attempt, async () => begun) : {};
-    return { ending, change, refusedHosts: [], keptUntil: undefined };
+    return { ending: ended, change, refusedHosts: [], keptUntil: undefined };
   }
 
   const [{ change, fault }, refusedHosts] = await Promise.all([
     store(services, target, attempt, () => collect(computer, base)),
     computer.refusedHosts(),
   ]);
-  const ending = fault ? unlessLost(ended, fault) : ended;
+  if (fault && !(await heldComputer(services, attempt))) await refuseBareResult(services, attempt, ended);
+  // Any other ending already says what went wrong.
+  const ending: Ending = fault && ended.kind === "finished" ? { kind: "failed", problem: fault.problem } : ended;
   // A limit that resets leaves nothing to inspect.
   const failed = ending.kind === "failed" && !ending.problem.until;
   const keepMs = failed || fault ? services.config.FACTORY_KEEP_SECONDS * 1000 : 0;
@@ -45,9 +48,13 @@ export async function keepWork(services: Services, target: Target, attempt: stri
   };
 }
 
-/** A result is worth nothing without its work. Any other ending already says what went wrong. */
-function unlessLost(ending: Ending, { problem }: Fault): Ending {
-  return ending.kind === "finished" ? { kind: "failed", problem } : ending;
+/** A result is worth nothing without its work. The job runs again from the last checkpoint, and that counts as a retry. */
+async function refuseBareResult({ artifacts, log }: Services, attempt: string, ending: Ending): Promise<void> {
+  if (ending.kind !== "finished") return;
+  await forget(artifacts, attempt, endingName);
+  const reason = "An attempt's computer has vanished before its diff was stored";
+  log.warn({ attempt }, `${reason}. The attempt goes on from its last checkpoint.`);
+  throw new Later(reason, 0);
 }
 
 async function store(

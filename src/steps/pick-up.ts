@@ -5,6 +5,7 @@ import type { Computer } from "../computers/computer.ts";
 import type { Attempt, Ending } from "../core/state.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { storeWork } from "./hand-over.ts";
+import { keepSuperseded } from "./rescue.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
 
@@ -60,7 +61,9 @@ async function vacate(
   base: string,
   { agent, delivers }: Sitting,
 ): Promise<Uint8Array | undefined> {
-  if (delivers) await storeWork(services, computer, base);
+  const work = delivers ? await storeWork(services, computer, base) : undefined;
+  // Edits inside submodules cannot move with it.
+  if (work?.strays) await keepSuperseded(services, computer, base);
   const luggage = await pack(computer, agent);
   await computer.release();
   return luggage;

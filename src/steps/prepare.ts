@@ -47,12 +47,7 @@ export async function prepare(
     repositoryId: target.place.repositoryId,
     wishes: target.settings.connections,
   };
-  const workplace = await withRegistries(services, borrower, (computers) =>
-    setUp({ ...services, computers }, target, attempt, signal),
-  );
-  // Not sooner: until now, the latest work was wherever it had been.
-  await services.fleet.hold(attempt.id, { worker: services.worker, handedOver: false });
-  return workplace;
+  return withRegistries(services, borrower, (computers) => setUp({ ...services, computers }, target, attempt, signal));
 }
 
 async function setUp(services: Services, target: Target, attempt: Attempt, signal: AbortSignal): Promise<Workplace> {

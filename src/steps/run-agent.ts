@@ -59,8 +59,8 @@ async function leave(services: Services, dialogue: Dialogue, worksOn: boolean): 
 }
 
 async function sit(services: Services, target: Target, attempt: Attempt, sitting: Sitting): Promise<Ending> {
-  const { ledger, config } = services;
-  const { dialogue, form, letGo } = sitting;
+  const { ledger, config, fleet, worker } = services;
+  const { dialogue, delivers, form, letGo } = sitting;
   const { id } = attempt;
   const left = await pickUp(services, attempt, sitting);
   if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
@@ -87,6 +87,8 @@ async function sit(services: Services, target: Target, attempt: Attempt, sitting
   const start = { attempt: id, base, model, prompt: form.prompt, resumed, planned };
   const started = await ledger.apply(target.id, { type: "attempt.start", ...start });
   if (started.refusal) return { kind: "aborted" };
+  // Not sooner: a new computer may be on a newer base, and its diff is right only against the one in that receipt.
+  if (delivers) await fleet.hold(id, { worker, handedOver: false });
   return work(
     services,
     { ...sitting, target: started.target, attempt: attemptOf(started.target, id), workplace },
