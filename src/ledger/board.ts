@@ -8,6 +8,8 @@ export const boardKey = "factory:board";
 export const archivedKey = "factory:archived";
 /** A hash of the flaw of each target that could not be read when it was last tried. */
 export const flawsKey = "factory:flaws";
+/** A set of the targets that can be read again, and have had no fresh look since. */
+export const mendedKey = "factory:mended";
 /** A set of the flawed targets whose issue has been told of this kind of flaw. */
 export function toldKey(code: Flaw["code"]): string {
   return `factory:told:${code}`;
@@ -53,6 +55,14 @@ export class Board {
 
   async flaws(): Promise<Map<string, Flaw>> {
     return new Map(Object.entries(await this.#redis.hgetall(flawsKey)).map(([id, flaw]) => [id, JSON.parse(flaw)]));
+  }
+
+  mended(): Promise<string[]> {
+    return this.#redis.smembers(mendedKey);
+  }
+
+  async forgetMended(id: string): Promise<void> {
+    await this.#redis.srem(mendedKey, id);
   }
 
   /** True for one caller, and not again until the target has been mended. */

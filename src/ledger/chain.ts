@@ -94,6 +94,12 @@ export function endOf(origin: string, links: Link[] = []): End {
   return { seq: links.length, hash: links.at(-1)?.hash ?? origin };
 }
 
+/** An end is recorded as "seq hash", apart from its stream, so that a cut shows. */
+export function readEnd(recorded: string | null | undefined): End | undefined {
+  const [seq, hash] = recorded?.split(" ") ?? [];
+  return hash ? { seq: Number(seq), hash } : undefined;
+}
+
 export type Entries = [id: string, fields: string[]][];
 
 export function linksOf(entries: Entries): Link[] {

@@ -27,6 +27,7 @@ export interface MemoryDump {
 }
 
 const prefix = "factory:memory:";
+const endsKey = "factory:ends:memory";
 const accessLogMs: number = 90 * 24 * 60 * 60 * 1000;
 
 /** What agents have learned, as receipts. Each repository has one stream, and each attempt one for its accesses. */
@@ -37,7 +38,7 @@ export class Memory {
 
   constructor(redis: Redis) {
     this.#redis = redis;
-    this.#entries = new Journal<MemoryFact, Index>(redis, new Map(), foldMemory);
+    this.#entries = new Journal<MemoryFact, Index>(redis, new Map(), foldMemory, endsKey);
     this.#accesses = new Journal<Access, number>(redis, 0, (count, facts) => count + facts.length);
   }
 
@@ -103,9 +104,10 @@ export class Memory {
     return deleted.length;
   }
 
-  /** The ids of the repositories that have a stream. */
+  /** The ids of the repositories that have a stream, or have lost one. */
   async repositories(): Promise<number[]> {
-    return (await namesUnder(this.#redis, prefix, "stream")).map(Number);
+    const ended = (await this.#redis.hkeys(endsKey)).map((key) => key.slice(prefix.length));
+    return [...new Set([...ended, ...(await namesUnder(this.#redis, prefix, "stream"))])].sort().map(Number);
   }
 
   async dump(repositoryId: number): Promise<MemoryDump> {

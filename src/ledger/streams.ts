@@ -4,7 +4,7 @@ import { evolve } from "../core/evolve.ts";
 import type { Receipt } from "../core/receipt.ts";
 import type { Target } from "../core/state.ts";
 import { isFinished, type Summary } from "../core/summary.ts";
-import { archivedKey, boardKey, flawsKey, toldKey } from "./board.ts";
+import { archivedKey, boardKey, flawsKey, mendedKey, toldKey } from "./board.ts";
 import {
   type End,
   type Entries,
@@ -12,6 +12,7 @@ import {
   type Flaw,
   type Link,
   linksOf,
+  readEnd,
   sealAll,
   type Verified,
   verify,
@@ -50,7 +51,7 @@ interface Look {
 }
 
 export const busyKey = "factory:busy";
-/** A hash of each chain's end, as "seq hash". It is apart from the streams, so that a cut shows. */
+/** A hash of each chain's end. */
 export const endsKey = "factory:ends";
 /** A sorted set of the finished targets that have no job due, by the time of their last receipt. */
 export const finishedKey = "factory:finished";
@@ -129,8 +130,7 @@ export class Streams {
     // A chain begins with its target's id, so that no receipt verifies in another target's stream.
     const read = replay(undefined, Array.isArray(stored) ? verify(endOf(id), links, end) : { sound: [], flaw: stored });
     if (read.flaw) await this.#flag(id, read.flaw);
-    // A newer format stays told, since old and new workers flag and clear it by turns during an upgrade.
-    else if (look.flagged) await this.#redis.multi().hdel(flawsKey, id).srem(toldKey("chain_broken"), id).exec();
+    else if (look.flagged) await this.#unflag(id);
     return { ...read, links, end, archived };
   }
 
@@ -173,11 +173,10 @@ export class Streams {
     reading.hget(endsKey, id).hexists(archivedKey, id).hexists(flawsKey, id);
     const [entries, length, end, archived, flagged] =
       await repliesTo<[Entries, number, string | null, number, number]>(reading);
-    const [seq, hash] = end?.split(" ") ?? [];
     return {
       links: linksOf(entries),
       length,
-      end: hash ? { seq: Number(seq), hash } : undefined,
+      end: readEnd(end),
       archived: archived === 1,
       flagged: flagged === 1,
     };
@@ -189,6 +188,11 @@ export class Streams {
     if ((await this.#redis.hset(flawsKey, id, JSON.stringify(flaw))) === 0) return;
     this.#onFlaw(id, flaw);
     await this.#redis.publish(changesChannel, id);
+  }
+
+  /** A newer format stays told, since old and new workers flag and clear it by turns during an upgrade. */
+  async #unflag(id: string): Promise<void> {
+    await this.#redis.multi().hdel(flawsKey, id).srem(toldKey("chain_broken"), id).sadd(mendedKey, id).exec();
   }
 }
 

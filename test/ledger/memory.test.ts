@@ -38,3 +38,23 @@ test("a text or a receipt that was changed is refused", async ({ connect }) => {
   await redis.copy("factory:memory:1", "factory:memory:2");
   await expect(memory.entries(2)).rejects.toThrow("factory:memory:2, the first bad link is receipt 1");
 });
+
+test("a memory that was cut at its end, or deleted, is refused until its end is deleted too", async ({ connect }) => {
+  const redis = connect();
+  const memory = new Memory(redis);
+  await memory.commit(1, draft);
+  await memory.forget(1);
+  const backup = await memory.dump(1);
+
+  await redis.xdel("factory:memory:1", "2-0");
+  for (const use of [() => memory.stubs(1), () => memory.commit(1, draft), () => memory.restore(1, backup)]) {
+    await expect(use()).rejects.toThrow("the first bad link is receipt 2");
+  }
+  await redis.del("factory:memory:1", "factory:memory:1:beside");
+  expect(await memory.repositories()).toEqual([1]);
+  await expect(memory.dump(1)).rejects.toThrow("the first bad link is receipt 1");
+
+  await redis.hdel("factory:ends:memory", "factory:memory:1");
+  expect(await memory.restore(1, backup)).toBe("longer");
+  expect(await memory.dump(1)).toEqual(backup);
+});

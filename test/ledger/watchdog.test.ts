@@ -5,12 +5,15 @@ import { expect, vi } from "vitest";
 import { attemptJobs } from "../../src/core/due.ts";
 import { type Job, queueOf } from "../../src/core/job.ts";
 import { Fault } from "../../src/core/problem.ts";
+import { Board } from "../../src/ledger/board.ts";
 import { Capacity } from "../../src/ledger/capacity.ts";
 import { Fleet } from "../../src/ledger/fleet.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Queues, queuePrefix } from "../../src/ledger/queues.ts";
+import { streamKey } from "../../src/ledger/streams.ts";
 import { work } from "../../src/ledger/workers.ts";
 import type { Services } from "../../src/steps/services.ts";
+import { tendFlaws } from "../../src/steps/tend-flaws.ts";
 import { driveTargets } from "../../src/steps/watchdog/drive-targets.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { delegate } from "../core/snapshots.ts";
@@ -27,15 +30,19 @@ async function partsOn(redis: Redis) {
   return { ledger, queues, log, fleet: new Fleet(redis), capacity: new Capacity(redis) } as Services;
 }
 
+async function delegated({ ledger }: Services) {
+  const story = new Story();
+  const put = vi.spyOn(story, "put");
+  story.sees(...delegate);
+  for (const [input] of put.mock.calls) await ledger.apply(id, input);
+}
+
 test("promise 9: a job that is missing is made again, and one that keeps killing its workers is not", async ({
   connect,
 }) => {
   const redis = connect();
   const parts = await partsOn(redis);
-  const story = new Story();
-  const put = vi.spyOn(story, "put");
-  story.sees(...delegate);
-  for (const [input] of put.mock.calls) await parts.ledger.apply(id, input);
+  await delegated(parts);
   const live = async () => attemptJobs((await parts.ledger.read(id)) ?? expect.unreachable());
   const [job] = await live();
   const queue = new Queue(queueOf(job), { connection: redis, prefix: queuePrefix });
@@ -61,6 +68,44 @@ test("promise 9: a job that is missing is made again, and one that keeps killing
     expect.objectContaining({ type: "task.held", problem: expect.objectContaining({ code: "infrastructure_failed" }) }),
   );
   expect([await live(), await waiting(), run.mock.calls]).toEqual([[], [], []]);
+});
+
+test("promise 9: a comment stays due after its job stalled too often, and the next job backs off", async ({
+  connect,
+}) => {
+  const redis = connect();
+  const parts = await partsOn(redis);
+  await delegated(parts);
+  const queue = new Queue("mirror", { connection: redis, prefix: queuePrefix });
+  await redis.hset(queue.toKey(`${(await queue.getWaiting())[0].id}`), "stc", 21);
+
+  const run = () => Promise.reject(new Error("GitHub is down"));
+  const worker = work({ kind: "mirror", concurrency: 1, run }, connect(), parts.ledger, log);
+  await vi.waitUntil(() => queue.getDelayedCount(), patiently);
+  await worker.close();
+  await driveTargets(parts);
+
+  expect(await queue.getFailedCount()).toBe(1);
+  expect(await queue.getJobs(["delayed", "waiting"])).toMatchObject([
+    { stalledCounter: 0, attemptsMade: expect.toSatisfy((tries) => tries > 0) },
+  ]);
+});
+
+test("a target that can be read again gets one fresh look, whoever read it first", async ({ connect }) => {
+  const redis = connect();
+  const parts = { ...(await partsOn(redis)), board: new Board(redis) };
+  await delegated(parts);
+  const queue = new Queue("reconcile", { connection: redis, prefix: queuePrefix });
+  await redis.rename(streamKey(id), "away");
+  expect(await parts.ledger.read(id)).toBeUndefined();
+  await redis.rename("away", streamKey(id));
+  await parts.ledger.receipts(id);
+
+  for (const looks of [[{ data: { address: { number: 7 } } }], []]) {
+    await queue.drain();
+    await tendFlaws(parts);
+    expect(await queue.getWaiting()).toMatchObject(looks);
+  }
 });
 
 test("promise 9: a command that failed for good is tried again, ever more slowly, up to a cap", async ({ connect }) => {
