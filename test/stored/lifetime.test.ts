@@ -1,7 +1,7 @@
 import { readdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { pino } from "pino";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { consult } from "../../cli/deployment.ts";
 import { logs } from "../../cli/target/logs.ts";
 import { exportAll, setAside } from "../../cli/target/move.ts";
@@ -14,6 +14,7 @@ import { approve, run, until, write } from "../../playground/model/steps.ts";
 import { readConfig } from "../../src/config/config.ts";
 import { Finished } from "../../src/ledger/finished.ts";
 import { queuePrefix } from "../../src/ledger/queues.ts";
+import { dashboardRoutes } from "../../src/server/dashboard/routes.ts";
 import { archiveFinished } from "../../src/steps/archive-finished.ts";
 import { expireArtifacts } from "../../src/steps/expire-artifacts.ts";
 import { tendFlaws } from "../../src/steps/tend-flaws.ts";
@@ -27,11 +28,20 @@ async function backstage(world: World) {
   const teardown = new Teardown();
   onTestFinished(() => teardown.run());
   const foundation = await consult(readConfig({ ...world.env, REDIS_URL: world.redisUrl }), teardown);
+  const parts = { ...foundation, log: pino({ level: "silent" }) };
+  const id = `${world.github.repository.id}-1`;
+  async function page() {
+    const answer = await dashboardRoutes(parts.config, parts).request(`/targets/${id}`, {
+      headers: { host: "localhost" },
+    });
+    return `${answer.status} ${await answer.text()}`;
+  }
   return {
-    parts: { ...foundation, log: pino({ level: "silent" }) },
+    parts,
+    page,
     admin: deskOn(world.redis, { FACTORY_DATA: world.data }),
     name: `${world.github.repo}#1`,
-    id: `${world.github.repository.id}-1`,
+    id,
   };
 }
 
@@ -39,7 +49,7 @@ test("promise 8: a finished target leaves Redis, stays stopped, and comes back w
   world,
 }) => {
   const { maintainer, model, github, redis, data } = world;
-  const { parts, admin, name, id } = await backstage(world);
+  const { parts, page, admin, name, id } = await backstage(world);
   const isInRedis = async () => (await redis.exists(`factory:receipts:${id}`)) === 1;
   model.script(run("echo first-words"), write("a.txt", "a\n"), approve("Added a"));
   const issue = await maintainer.delegates({ title: "Add a" });
@@ -81,6 +91,8 @@ test("promise 8: a finished target leaves Redis, stays stopped, and comes back w
   expect(await parts.board.all()).toEqual([]);
   expect(await views()).toEqual(before);
 
+  expect(await page()).toMatch(/^200 .*Add a.*Added a/s);
+
   await maintainer.edits(issue, { body: "Still labelled" });
   await world.sweep();
   expect(await parts.ledger.read(id)).toMatchObject({ runs: 1, run: { status: "stopped" } });
@@ -90,6 +102,7 @@ test("promise 8: a finished target leaves Redis, stays stopped, and comes back w
   expect([await isInRedis(), (await parts.artifacts.folders()).sort()]).toEqual([false, ["audits", "receipts"]]);
   await rename(join(data, "artifacts/receipts"), join(data, "away"));
   expect((await admin.run((desk) => verify(desk, name, {}))).out).toContain("archived receipts cannot be read");
+  expect(await page()).toMatch(/^500 .*archived receipts cannot be read/s);
   await rename(join(data, "away"), join(data, "artifacts/receipts"));
 
   model.script(write("b.txt", "b\n"), approve("Heeded the steer"));
@@ -100,9 +113,38 @@ test("promise 8: a finished target leaves Redis, stays stopped, and comes back w
   expect([await isInRedis(), await parts.board.archived(), github.pullRequests().length]).toEqual([true, [], 1]);
 });
 
+test("promise 8: an archived issue that is reopened starts nothing until a writer asks", async ({ world }) => {
+  const { maintainer, model, github } = world;
+  const { parts, id } = await backstage(world);
+  model.script(until(new Promise(() => {})), approve("Never said"));
+  const issue = await maintainer.delegates({ title: "Add a" });
+  await model.asked(1);
+  await maintainer.closes(issue);
+  await world.settle();
+  const archive = async () => {
+    // The last edit of the status comment waits for a timer.
+    await vi.waitUntil(async () => (await parts.ledger.busy()).length === 0, 30_000);
+    await archiveFinished(parts, inDays(31));
+    expect(await parts.board.archived()).toMatchObject([{ id }]);
+  };
+
+  await archive();
+  await maintainer.edits(issue, { state: "open" });
+  await world.sweep();
+  expect(await parts.ledger.read(id)).toMatchObject({ runs: 1, run: { status: "stopped" } });
+
+  await archive();
+  model.script(write("a.txt", "a\n"), approve("Added a"));
+  await maintainer.unlabels(issue);
+  await maintainer.labels(issue);
+  await world.settle();
+  expect(await parts.ledger.read(id)).toMatchObject({ runs: 2 });
+  expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt"] }]);
+});
+
 test("promise 10: a cut chain stops its target alone, says so once, and can be set aside", async ({ world }) => {
   const { maintainer, model, github, redis, data } = world;
-  const { parts, admin, name, id } = await backstage(world);
+  const { parts, page, admin, name, id } = await backstage(world);
   const issue = await maintainer.opens({ title: "Build a cart" });
   for (const title of ["Add wheels", "Add a basket"]) await maintainer.opensUnder(issue, { title });
   model.script(write("wheels.txt", "four\n"), approve("Added wheels"));
@@ -128,6 +170,7 @@ test("promise 10: a cut chain stops its target alone, says so once, and can be s
     { title: "Another", stage: "ready" },
     { title: "Build a cart", stage: "held", problems: ["chain_broken"] },
   ]);
+  expect(await page()).toMatch(/^500 .*first bad link is receipt 1/s);
 
   await admin.run((desk) => setAside(desk, name, {}));
   expect(await readdir(join(data, "artifacts/receipts", id))).toEqual([expect.stringMatching(/^set-aside-/)]);
