@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { execaSync } from "execa";
+import { execa, execaSync } from "execa";
 import { Redis } from "ioredis";
 import { pino } from "pino";
 import { test as base, expect, vi } from "vitest";
@@ -87,7 +87,11 @@ async function createWorld(teardown: Teardown) {
 
     processes,
     /** Resolves once an agent runs this command. */
-    runs: (command: string) => vi.waitUntil(() => processes(command).length > 0, { timeout: 30_000, interval: 100 }),
+    runs: (command: string) =>
+      vi.waitUntil(async () => !(await execa("pgrep", ["--exact", "--full", command], { reject: false })).failed, {
+        timeout: 50_000,
+        interval: 100,
+      }),
 
     async sweep() {
       await queues.add({ kind: "discovery" });
