@@ -8,14 +8,12 @@ import { codexConfig, tokenVariable } from "../../src/agents/codex/config.ts";
 import { codexPrograms } from "../../src/agents/codex/programs.ts";
 import { readLine } from "../../src/agents/codex/protocol.ts";
 import { readConfig } from "../../src/config/config.ts";
-import type { Measurement, Sample } from "./measurement.ts";
+import type { Sample } from "./measurement.ts";
 
 export const bareStart = "bare Codex's start";
 
 /** Codex with no Factory around it, from spawn to its first model request. */
-export const bareCodex: Measurement = { figures: [{ name: bareStart }], take };
-
-async function take(scenery: Scenery): Promise<Sample> {
+export async function bareCodex(scenery: Scenery): Promise<Sample> {
   const { model } = scenery;
   const options = await freshHome(scenery);
   const asked = model.requests.length;

@@ -1,57 +1,47 @@
 import { cpus } from "node:os";
-import { Argument, Command } from "commander";
-import type { Scenery } from "../../playground/scenery.ts";
-import { bareCodex } from "./bare-codex.ts";
-import { commands } from "./commands.ts";
-import { delivery } from "./delivery.ts";
+import { Argument, Command, Option } from "commander";
 import { onFreshFactory } from "./deployment.ts";
-import { graph } from "./graph.ts";
-import type { Measurement, Sample } from "./measurement.ts";
-import { report } from "./report.ts";
+import type { Measurement, Sample, Size } from "./measurement.ts";
+import { report, type Taken } from "./report.ts";
 
-const repeated: Record<string, Measurement> = { delivery, commands };
-const names = [...Object.keys(repeated), "graph"];
-/** Odd, so that a median is a time that was measured. */
-const rounds = 15;
+/** Each is a module here, which exports its `measurement`. */
+const names = ["delivery", "commands", "graph", "webhooks", "gateway", "ledger", "status", "idle"];
+const sizes: Size[] = ["small", "large"];
+const delayMs = 100;
 
-/** Every measurement once. Taking turns, they share whatever else the machine is doing. */
-async function round(scenery: Scenery, measurements: Measurement[]): Promise<Sample> {
-  const sample: Sample = {};
-  for (const { take } of measurements) Object.assign(sample, await take(scenery));
-  return sample;
+function take(measurement: Measurement, size: Size): Promise<Taken> {
+  return onFreshFactory(async (deployment) => {
+    const { github, model } = deployment;
+    const round = await measurement.prepare(deployment, size);
+    async function repeat(count: number): Promise<Sample[]> {
+      const samples: Sample[] = [];
+      while (samples.length < count) samples.push(await round());
+      return samples;
+    }
+
+    const rounds = options.rounds ?? measurement.rounds;
+    const first = measurement.warmsUp ? await round() : undefined;
+    const atOnce = await repeat(rounds);
+    github.faults.delayMs = delayMs;
+    const delayed = await repeat(options.delay ? Math.min(rounds, 5) : 0);
+    if (model.unscripted.length > 0) throw new Error("The model was asked after an abort, or after its last answer.");
+    return { first, atOnce, delayed };
+  }, measurement.settings);
 }
 
-async function inRounds(scenery: Scenery, measurements: Measurement[]): Promise<string> {
-  console.log(`\nOne cold round, which caches the repository, then ${rounds} warm ones.`);
-  const cold = await round(scenery, measurements);
-  const warm: Sample[] = [];
-  while (warm.length < rounds) warm.push(await round(scenery, measurements));
-  return report(
-    measurements.flatMap(({ figures }) => figures),
-    cold,
-    warm,
-  );
-}
-
-async function show(take: (scenery: Scenery) => Promise<string>): Promise<void> {
-  await onFreshFactory(async (scenery) => {
-    console.log(`\n${await take(scenery)}`);
-    if (scenery.model.unscripted.length > 0)
-      throw new Error("The model was asked after an abort, or after its last answer.");
-  });
-}
-
-async function bench(chosen: string[]): Promise<void> {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}.`);
-  console.log("The server and the worker are separate processes.");
-  console.log("GitHub and the model are stand-ins. The write limits of GitHub and of Factory are raised.");
-
-  const measurements = chosen.flatMap((name) => repeated[name] ?? []);
-  if (measurements.length > 0) await show((scenery) => inRounds(scenery, [bareCodex, ...measurements]));
-  if (chosen.includes("graph")) await show(graph);
-}
-
-const { args } = new Command("npm run bench --")
+const command = new Command("npm run bench --")
   .addArgument(new Argument("[names...]", "the measurements to take, or else all").choices(names))
+  .addOption(new Option("--size <size>", "only this input").choices(sizes))
+  .option("--rounds <count>", "in place of each measurement's own", Number)
+  .option("--no-delay", `leave out the rounds in which GitHub takes ${delayMs} ms`)
   .parse();
-await bench(names.filter((name) => args.length === 0 || args.includes(name)));
+const options = command.opts();
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}.`);
+console.log("GitHub and the model are stand-ins. The rate limits of GitHub and of Factory are raised.");
+for (const name of command.args.length > 0 ? command.args : names) {
+  const { measurement } = await import(`./${name}.ts`);
+  const taken: Partial<Record<Size, Taken>> = {};
+  for (const size of options.size ? [options.size] : sizes) taken[size] = await take(measurement, size);
+  console.log(`\n## ${name}\n\n${report(measurement, taken, delayMs)}`);
+}

@@ -1,14 +1,28 @@
 import { approve, write } from "../../playground/model/steps.ts";
 import type { Scenery } from "../../playground/scenery.ts";
 import { inspect } from "../support/inspect.ts";
-import type { Measurement, Sample } from "./measurement.ts";
+import { bareCodex, bareStart } from "./bare-codex.ts";
+import { atMost, type Figure, type Measurement, type Sample, within } from "./measurement.ts";
 
-const comment = { name: "label to comment", target: { ms: 250 } };
-const firstRequest = { name: "label to first model request", target: { times: 3 } };
-const pullRequest = { name: "agent end to pull request", target: { ms: 1000 } };
+const comment: Figure = { name: "label to comment" };
+const firstRequest: Figure = {
+  name: "label to first model request",
+  baseline: bareStart,
+  targets: {
+    small: within(2, bareStart),
+    large: { says: "small + 1 s", holds: (value, median) => value <= median(firstRequest.name, "small") + 1000 },
+  },
+};
+const pullRequest: Figure = { name: "agent end to pull request", targets: { small: atMost(500) } };
 
-/** One issue, from its label to a pull request that is ready for review. */
-export const delivery: Measurement = { figures: [comment, firstRequest, pullRequest], take };
+/** One issue, from its label to a pull request that is ready for review. It takes turns with bare Codex. */
+export const measurement: Measurement = {
+  inputs: { small: "one file", large: "20,000 files, and a `setup` that makes 300 MB of dependencies" },
+  figures: [{ name: bareStart }, comment, firstRequest, pullRequest],
+  rounds: 11,
+  warmsUp: true,
+  prepare: async (deployment) => async () => ({ ...(await bareCodex(deployment)), ...(await take(deployment)) }),
+};
 
 async function take({ github, model, maintainer, folder, until }: Scenery): Promise<Sample> {
   const { repository, status, problems } = inspect(github, folder);

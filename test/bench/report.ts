@@ -1,40 +1,39 @@
-import { bareStart } from "./bare-codex.ts";
-import type { Figure, Sample } from "./measurement.ts";
+import type { Figure, Measurement, Sample, Size } from "./measurement.ts";
 
-/** A Markdown table: the medians of the warm rounds, then the cold round's figures. */
-export function report(figures: Figure[], cold: Sample, warm: Sample[]): string {
-  return table([
-    ["Figure", "Median", "Range", "× bare Codex", "Target"],
-    ...figures.map((figure) => [figure.name, ...cells(figure, warm)]),
-    ...figures.map(({ name }) => [`cold: ${name}`, ...cells({ name }, [cold])]),
-  ]);
+/** One size's rounds. */
+export interface Taken {
+  first?: Sample;
+  atOnce: Sample[];
+  delayed: Sample[];
 }
 
-function cells({ name, target }: Figure, rounds: Sample[]): string[] {
-  const times = timesOf(name, rounds);
-  const ms = median(times);
-  const ratio = ms / median(timesOf(bareStart, rounds));
-  const range = times.length > 1 ? `${Math.min(...times).toFixed()} to ${Math.max(...times).toFixed()} ms` : "";
-  return [`${ms.toFixed()} ms`, range, ratio.toFixed(2), verdict(target, ms, ratio)];
+/** A Markdown table, with a row for each figure and size. */
+export function report({ figures, inputs }: Measurement, taken: Partial<Record<Size, Taken>>, delayMs: number): string {
+  function row({ name, unit = "ms", baseline, targets }: Figure, size: Size): string[][] {
+    const { first, atOnce, delayed } = taken[size];
+    const medianOf = (figure: string, of = size): number => median(taken[of]?.atOnce ?? [], figure);
+    const value = medianOf(name);
+    if (Number.isNaN(value)) return [];
+    const show = (amount = Number.NaN): string =>
+      Number.isNaN(amount) ? "" : `${Number(amount.toFixed(amount < 10 ? 2 : 0))} ${unit}`.trim();
+    const withRatio = (rounds: Sample[]): string => {
+      const ratio = baseline ? median(rounds, name) / median(rounds, baseline) : Number.NaN;
+      return `${show(median(rounds, name))}${Number.isNaN(ratio) ? "" : ` (${ratio.toFixed(2)} ×)`}`;
+    };
+    const target = targets?.[size];
+    const verdict = target ? `${target.says}: ${target.holds(value, medianOf) ? "met" : "MISSED"}` : "";
+    return [[name, size, withRatio(atOnce), withRatio(delayed), show(first?.[name]), verdict]];
+  }
+
+  const sizes = Object.keys(taken) as Size[];
+  const head = ["Figure", "Input", "Median", `With ${delayMs} ms`, "First", "Target"];
+  const rows = figures.flatMap((figure) => sizes.flatMap((size) => row(figure, size)));
+  return `${sizes.map((size) => `${size}: ${inputs[size]}`).join("\n")}\n\n${table([head, ...rows])}`;
 }
 
-function verdict(target: Figure["target"], ms: number, ratio: number): string {
-  if (!target) return "";
-  const [goal, met] =
-    "ms" in target ? [`${target.ms} ms`, ms <= target.ms] : [`${target.times} ×`, ratio <= target.times];
-  return judge(goal, met);
-}
-
-export function judge(goal: string, met: boolean): string {
-  return `${goal}: ${met ? "met" : "MISSED"}`;
-}
-
-function timesOf(name: string, rounds: Sample[]): number[] {
-  return rounds.map((round) => round[name] ?? Number.NaN);
-}
-
-function median(times: number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? Number.NaN;
+function median(rounds: Sample[], figure: string): number {
+  const values = rounds.flatMap((round) => round[figure] ?? []).sort((a, b) => a - b);
+  return values[values.length >> 1] ?? Number.NaN;
 }
 
 export function table([head = [], ...body]: string[][]): string {
