@@ -31,13 +31,14 @@ export async function show<K extends SurfaceKind>(
   surface: Surface<K>,
   dashboard?: string,
 ): Promise<Written> {
-  const { place, bot, shown } = target;
+  const { place, bot, shown, run } = target;
   const site = {
     octokit: await github.installation(place.installationId),
     repository: ownerAndRepo(place.repository),
     botLogin: bot.login,
     id: shown[surface.key]?.id,
     unsure: shown[surface.key]?.unsure ?? false,
+    askedAt: run.status === "running" ? run.askedAt : Number.POSITIVE_INFINITY,
     inherited: target.branch.landed.some((attempt) => !target.attempts[attempt]),
     page: dashboard && `${dashboard}/targets/${target.id}`,
   };

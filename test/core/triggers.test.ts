@@ -60,6 +60,15 @@ test("a trigger from before Factory was watching waits until a writer asks again
   expect(story.sees(...askAgain).live).toHaveLength(1);
 });
 
+test("a trigger that seemed old starts the run once its late webhook shows that it is not", () => {
+  const story = new Story().unseen(...delegate);
+  const { watchingSince } = story;
+  story.watchingSince = story.now + 1000;
+  expect(story.hears("status").sees().live).toEqual([]);
+  story.watchingSince = watchingSince;
+  expect(story.sees().live).toHaveLength(1);
+});
+
 test("promise 6: looking again at one trigger records nothing", () => {
   const story = running();
   const { version } = story.target;

@@ -22,6 +22,25 @@ test("promise 6: creates whose answers are lost are found again, not repeated", 
   expect(github.repository.checkRuns).toHaveLength(1);
 });
 
+test("promise 8: a pull request that is closed before Factory knows of it gets no heir", async ({ world }) => {
+  const { maintainer, model, github } = world;
+  world.tolerate(/will be tried again/);
+  github.faults.fail({ status: 502, method: "POST", path: /\/pulls$/, when: "after" });
+  model.script(...work);
+  const issue = await maintainer.delegates({ title: "Add a" });
+  await github.deliveries.idle();
+  github.faults.webhooks("hold");
+  await world.until(() => github.requests.some(({ status }) => status === 502));
+  github.clock.offsetMs += 1000;
+  await maintainer.closes(github.pullRequests()[0]);
+  await world.settle();
+  github.faults.clear();
+  await world.sweep();
+
+  expect(github.pullRequests()).toMatchObject([{ state: "closed" }]);
+  expect(github.status(issue)).toContain("pull request was closed");
+});
+
 test("GitHub's rate limit delays the work and spends no retry", async ({ world }) => {
   const { maintainer, model, github } = world;
   const message = "You have exceeded a secondary rate limit.";

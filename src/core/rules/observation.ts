@@ -30,7 +30,7 @@ export const observationRules = {
       (target) => followInquiry(target, snapshot),
       (target) => answerRequest(target, snapshot),
       (target) => start(target, snapshot, watchingSince),
-      (target) => markSeen(target, snapshot),
+      (target) => markSeen(target, snapshot, watchingSince),
       (target) => findSurfaces(target, snapshot),
       (target) => (target.run.status === "running" || openInquiry(target) ? followSettings(target, snapshot) : []),
       whileRunning((target) => followBase(target, snapshot)),

@@ -84,9 +84,11 @@ export function lastClosing({ issue, pullRequests }: Snapshot): number {
 }
 
 /** Every event is weighed once. That is what makes a stop final, and a repeated webhook harmless. */
-export function markSeen(target: Target, { issue }: Snapshot): Fact[] {
+export function markSeen(target: Target, { issue }: Snapshot, watchingSince: number): Fact[] {
   const last = issue.events.at(-1);
   if (!last || !isNew(last, target.seen)) return [];
+  // Its own webhook may yet come, and show that the App was there at the time.
+  if (target.run.status === "new" && last.at < watchingSince) return [];
   const ids = issue.events.filter(({ at }) => at === last.at).map(({ id }) => id);
   return [{ type: "events.seen", seen: { at: last.at, ids } }];
 }

@@ -16,7 +16,7 @@ export async function writePullRequest(site: Site, surface: Surface<"pull-reques
   const section = render(surface.body);
   const found = site.id
     ? (await octokit.rest.pulls.get({ ...repository, pull_number: site.id })).data
-    : await (site.unsure ? findOpen(site, surface) : undefined);
+    : await (site.unsure ? findOwn(site, surface) : undefined);
   const pull = found ?? (await create(site, surface, withSection("", section)));
 
   const body = withSection(pull.body ?? "", section);
@@ -35,7 +35,7 @@ async function create(site: Site, surface: Surface<"pull-request">, body: string
     return await open(site, surface, body);
   } catch (error) {
     // GitHub allows one open pull request for a branch, and refuses a second with this status.
-    const existing = statusOf(error) === 422 ? await findOpen(site, surface) : undefined;
+    const existing = statusOf(error) === 422 ? await findOwn(site, surface) : undefined;
     if (existing) return existing;
     throw saysPullExists(error) ? new Error("GitHub does not list the pull request yet", { cause: error }) : error;
   }
@@ -52,13 +52,15 @@ async function open({ octokit, repository }: Site, surface: Surface<"pull-reques
   }
 }
 
-async function findOpen({ octokit, repository }: Site, { branch }: Surface<"pull-request">): Promise<Pull | undefined> {
+/** The open one, or one that a person has closed since the run was asked for. That stops the run, and gets no heir. */
+async function findOwn(site: Site, { branch }: Surface<"pull-request">): Promise<Pull | undefined> {
+  const { octokit, repository, askedAt } = site;
   const { data } = await octokit.rest.pulls.list({
     ...repository,
     head: `${repository.owner}:${branch}`,
-    state: "open",
+    state: "all",
   });
-  return data[0];
+  return data.find(({ closed_at }) => !closed_at || Date.parse(closed_at) > askedAt);
 }
 
 export async function writeLabel(

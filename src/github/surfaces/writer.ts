@@ -11,6 +11,8 @@ export interface Site {
   id: number | undefined;
   /** Whether an earlier write may have created it without our hearing so. */
   unsure: boolean;
+  /** When the run was asked for, by GitHub's clock. */
+  askedAt: number;
   /** Whether the branch has work that no receipt knows of, as it does after the loss of Redis. */
   inherited?: boolean;
   /** The target's page on the dashboard, if that has an address. */
