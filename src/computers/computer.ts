@@ -30,6 +30,11 @@ export interface ComputerSpec {
   checkout: Checkout | undefined;
   /** Hosts that it may reach besides the gateway: `example.org` or `*.example.org`. */
   allowedHosts: readonly string[];
+  /**
+   * The key of a warm start. The workspace and the home begin as a private copy of it, and `checkOutScript` then moves
+   * the work tree to `checkout`, which has no extras. If nothing is kept under the key, the computer starts cold.
+   */
+  from?: string;
 }
 
 export interface Computers {
@@ -44,6 +49,27 @@ export interface Computers {
   survey(): Promise<Workspace[]>;
   /** Frees what this process holds open. Releases no computer. */
   close(): Promise<void>;
+  /** Absent if this kind of computer keeps nothing, so that each starts cold. */
+  readonly warmStarts?: WarmStarts;
+}
+
+/** Workspaces and homes that new computers can begin with. A key has the form of a computer's name. */
+export interface WarmStarts {
+  /**
+   * Halts the computer of this name, keeps its files under the key, and releases it. What is kept is whole or absent,
+   * whenever this is interrupted. If the key is taken, either's files may stay. Its `/tmp` reaches no other computer.
+   */
+  keep(name: string, key: string): Promise<void>;
+  /** Those that a computer can begin with. */
+  list(): Promise<WarmStart[]>;
+  /** Withdraws these, and frees what nothing needs, a crash's remains included. No computer loses a file by it. */
+  drop(keys: readonly string[]): Promise<void>;
+}
+
+export interface WarmStart {
+  key: string;
+  /** In milliseconds since 1970. */
+  keptAt: number;
 }
 
 /** A computer, or something in a computer's place, as clean-up sees it. */
