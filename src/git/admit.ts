@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { Candidate } from "../core/candidate.ts";
 import { Fault } from "../core/problem.ts";
 import { type Change, parseChanges } from "./changes.ts";
@@ -13,8 +14,14 @@ export interface Admission {
   large: Entry[];
 }
 
+/** The very same candidate is rebuilt only once, since its objects stay. */
+export function admit(git: Git, candidate: Candidate): Promise<Admission> {
+  const { base, tree, patch } = candidate;
+  return git.answers.to(["admit", base, tree, hash("sha256", patch)], () => rebuild(git, candidate));
+}
+
 /** Rebuilds the candidate's tree from its patch, in a temporary index, trusting nothing in it. */
-export async function admit(git: Git, { base, tree, patch }: Candidate): Promise<Admission> {
+async function rebuild(git: Git, { base, tree, patch }: Candidate): Promise<Admission> {
   limitPatch(patch);
   return withIndex(git, base, async (env) => {
     if (patch.length > 0) await apply(git, patch, env);

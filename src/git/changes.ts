@@ -17,7 +17,7 @@ export function parseChanges(raw: string): Change[] {
   });
 }
 
-/** Every path that differs between two commits or trees. */
-export async function listChanges(git: Git, from: string, to: string, ...flags: string[]): Promise<Change[]> {
-  return parseChanges(await git.run(["diff-tree", "-r", "--raw", "-z", "--no-renames", ...flags, from, to]));
+/** Every path that differs between two commits or trees, which are given by id. */
+export async function listChanges(git: Git, from: string, to: string): Promise<Change[]> {
+  return parseChanges(await git.recall(["diff-tree", "-r", "--raw", "-z", "--no-renames", from, to]));
 }

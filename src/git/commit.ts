@@ -35,7 +35,8 @@ export async function buildCommit(git: Git, request: CommitRequest, large: reado
 async function amendments(git: Git, { candidate, merges }: CommitRequest, large: readonly Entry[]): Promise<Entry[]> {
   if (!merges) return toPointers(git, large);
   const { tree } = await mergeTrees(git, candidate.base, merges);
-  const [moves, theirs] = await Promise.all([submoduleMoves(git, candidate.tree, tree), listTree(git, merges)]);
+  const moves = await submoduleMoves(git, candidate.tree, tree);
+  const theirs = large.length > 0 ? await listTree(git, merges) : [];
   // A file that someone committed without LFS is not the merge's to convert.
   const inherited = new Set(theirs.map(({ blob }) => blob));
   const written = large.filter(({ blob }) => !inherited.has(blob));
@@ -73,8 +74,7 @@ function commitTree(
     GIT_COMMITTER_EMAIL: author.email,
     GIT_COMMITTER_DATE: date,
   };
-  return git.run(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", objectId(parent)])], {
-    env,
-    input: `${message.trimEnd()}\n`,
-  });
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", objectId(parent)])];
+  const options = { env, input: `${message.trimEnd()}\n` };
+  return git.answers.to([args, options], () => git.run(args, options));
 }

@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import { Answers } from "./answers.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -51,6 +52,8 @@ const fixedConfig = {
 /** Runs git on one bare repository, untouched by the host's configuration, hooks and environment. */
 export class Git {
   readonly folder: string;
+  /** Replaced whenever objects may have gone. */
+  answers = new Answers();
   readonly #env: Environment;
 
   constructor(folder: string, env: Environment) {
@@ -63,6 +66,11 @@ export class Git {
     const exit = await this.attempt(args, options);
     if (exit.code !== 0) throw gitError(args, exit);
     return exit.stdout;
+  }
+
+  /** As `run`, for a command that names objects only by id, and so always prints the same. */
+  recall(args: readonly string[]): Promise<string> {
+    return this.answers.to(args, () => this.run(args));
   }
 
   /** For commands whose failure is an answer. */

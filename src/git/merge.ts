@@ -15,7 +15,11 @@ export interface Merged {
 const conflicted = 1;
 const unknownOption = 129;
 
-export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<Merged> {
+export function mergeTrees(git: Git, ours: string, theirs: string): Promise<Merged> {
+  return git.answers.to(["merge", ours, theirs], () => merge(git, ours, theirs));
+}
+
+async function merge(git: Git, ours: string, theirs: string): Promise<Merged> {
   const flags = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
   const exit = await git.attempt(["merge-tree", ...flags, objectId(ours), objectId(theirs)]);
   const [tree, ...paths] = exit.stdout.split("\0").slice(0, -1);

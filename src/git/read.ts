@@ -2,19 +2,21 @@ import { buffer } from "node:stream/consumers";
 import type { Edit } from "../core/tampering.ts";
 import { listChanges } from "./changes.ts";
 import { type Git, objectId } from "./git.ts";
+import { deletedMode, submoduleMode } from "./tree.ts";
 
 /** No manifest comes near this, and what matters in a lockfile that does is at its start. */
 const maxTextBytes = 4 * 1024 * 1024;
 
 /** The blob of each file at the top of a commit, by its name. */
 export async function listRoot(git: Git, commit: string): Promise<Map<string, string>> {
-  const entries = (await git.run(["ls-tree", "-z", objectId(commit)])).matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g);
+  const entries = (await git.recall(["ls-tree", "-z", objectId(commit)])).matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g);
   const files = [...entries].filter(([, type]) => type === "blob");
   return new Map(files.map(([, , blob = "", name = ""]) => [name, blob]));
 }
 
 export function readText(git: Git, blob: string): Promise<string> {
-  return readStart(git.stream(["cat-file", "blob", objectId(blob)], ""), maxTextBytes);
+  const args = ["cat-file", "blob", objectId(blob)];
+  return git.answers.to(args, () => readStart(git.stream(args, ""), maxTextBytes));
 }
 
 /** All of the output, or at least this many bytes of it. */
@@ -31,8 +33,10 @@ export async function readStart(output: AsyncIterable<Uint8Array>, bytes: number
 
 /** The files that differ between two commits. */
 export async function listEdits(git: Git, from: string, to: string): Promise<Edit[]> {
-  const changes = await listChanges(git, objectId(from), objectId(to), "--ignore-submodules");
-  return changes.map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));
+  const changes = await listChanges(git, objectId(from), objectId(to));
+  return changes
+    .filter(({ mode, oldMode }) => ![mode, oldMode].every((one) => one === submoduleMode || one === deletedMode))
+    .map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));
 }
 
 export function present(blob: string): string | undefined {
@@ -66,9 +70,9 @@ export async function listFiles(
   commit: string,
   folders: readonly string[],
 ): Promise<PlainFile[] | undefined> {
-  const { code, stdout } = await git.attempt(["ls-tree", "-r", "-l", "-z", objectId(commit), "--", ...folders]);
-  if (code !== 0) return undefined;
-  const entries = [...stdout.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g)];
+  const listing = await git.recall(["ls-tree", "-r", "-l", "-z", objectId(commit), "--", ...folders]).catch(() => {});
+  if (listing === undefined) return undefined;
+  const entries = [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g)];
   return entries
     .filter(([, mode]) => mode?.startsWith("100"))
     .map(([, , blob = "", bytes, path = ""]) => ({ path, blob, bytes: Number(bytes) }));

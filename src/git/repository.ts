@@ -18,7 +18,6 @@ import type { Store } from "./store.ts";
 export class Repository {
   readonly #store: Store;
   readonly #remote: Remote;
-  readonly #admitted = new WeakMap<Candidate, Admission>();
 
   constructor(store: Store, remote: Remote) {
     this.#store = store;
@@ -33,8 +32,11 @@ export class Repository {
   /** Whether the commit is here with all its files and history. An interrupted fetch can leave less. */
   async has(commit: string): Promise<boolean> {
     const git = await this.#store.open();
-    const { code } = await git.attempt(["rev-list", "--quiet", "--objects", objectId(commit), "--not", "--all"]);
-    return code === 0;
+    // Whatever the refs are, what was whole stays whole.
+    return git.recall(["rev-list", "--quiet", "--objects", objectId(commit), "--not", "--all"]).then(
+      () => true,
+      () => false,
+    );
   }
 
   checkout(commit: string, branch: string): Checkout {
@@ -45,7 +47,7 @@ export class Repository {
   async commitsBetween(base: string, head: string): Promise<Commit[]> {
     const git = await this.#store.open();
     const range = `${objectId(base)}..${objectId(head)}`;
-    const log = await git.run(["log", "-z", "--topo-order", "--reverse", "--format=%H%B", range]);
+    const log = await git.recall(["log", "-z", "--topo-order", "--reverse", "--format=%H%B", range]);
     const entries = log.split("\0").slice(0, -1);
     return entries.map((entry) => ({ sha: entry.slice(0, 40), message: entry.slice(40).trimEnd() }));
   }
@@ -53,7 +55,7 @@ export class Repository {
   /** The newest commit that both have. Undefined if they share none. */
   async fork(base: string, head: string): Promise<string | undefined> {
     const git = await this.#store.open();
-    return (await git.attempt(["merge-base", objectId(base), objectId(head)])).stdout || undefined;
+    return git.recall(["merge-base", objectId(base), objectId(head)]).catch(() => undefined);
   }
 
   async root(commit: string): Promise<Map<string, string>> {
@@ -86,19 +88,17 @@ export class Repository {
 
   /** Turns a candidate into git objects, or throws a `Fault`. */
   async admit(candidate: Candidate): Promise<Admission> {
-    const admission = await admit(await this.#store.open(), candidate).catch(async (error: unknown) => {
+    return admit(await this.#store.open(), candidate).catch(async (error: unknown) => {
       // After an eviction, or on another worker, its base may be one that no fetched branch leads to.
       if ((await this.has(candidate.base)) || !(await fetchCommit(this.#store, this.#remote, candidate.base)))
         throw error;
       return admit(await this.#store.open(), candidate);
     });
-    this.#admitted.set(candidate, admission);
-    return admission;
   }
 
   /** The same request always gives the same commit, so a retry makes no second one. */
   async commit(request: CommitRequest): Promise<BuiltCommit> {
-    const { large } = this.#admitted.get(request.candidate) ?? (await this.admit(request.candidate));
+    const { large } = await this.admit(request.candidate);
     return buildCommit(await this.#store.open(), request, large);
   }
 

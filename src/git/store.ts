@@ -3,6 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { Fault } from "../core/problem.ts";
+import { Answers } from "./answers.ts";
 import { type Environment, Git, lockOn } from "./git.ts";
 import type { Remote } from "./remote.ts";
 
@@ -78,6 +79,7 @@ export class Store {
   }
 
   async #prepare(): Promise<void> {
+    this.#git.answers = new Answers();
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const leftovers = ["(", "-name", "*.lock", "-o", "-name", "tmp_pack_*", ")"];
     const [flock = "", ...turn] = this.lock;

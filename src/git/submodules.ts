@@ -1,5 +1,6 @@
 import type { Submodule } from "../core/checkout.ts";
 import { Fault } from "../core/problem.ts";
+import { listChanges } from "./changes.ts";
 import { fetchCommit } from "./fetch.ts";
 import type { Git } from "./git.ts";
 import type { Remote } from "./remote.ts";
@@ -62,10 +63,8 @@ async function declared(git: Git, entries: readonly Entry[]): Promise<(Entry & {
 
 /** The entries that give `from` the submodules of `to`. */
 export async function submoduleMoves(git: Git, from: string, to: string): Promise<Entry[]> {
-  const links = async (tree: string): Promise<Entry[]> =>
-    (await listTree(git, tree)).filter(({ mode }) => mode === submoduleMode);
-  const [before, after] = await Promise.all([links(from), links(to)]);
-  const removed = before.filter(({ path }) => !after.some((link) => link.path === path));
-  const moved = after.filter(({ path, blob }) => !before.some((link) => link.path === path && link.blob === blob));
-  return [...removed.map((link) => ({ ...link, mode: deletedMode })), ...moved];
+  return (await listChanges(git, from, to)).flatMap(({ path, mode, blob, oldMode, oldBlob }) => {
+    if (mode === submoduleMode) return { path, mode, blob };
+    return oldMode === submoduleMode ? { path, mode: deletedMode, blob: oldBlob } : [];
+  });
 }

@@ -14,7 +14,7 @@ export const submoduleMode = "160000";
 export const deletedMode = "000000";
 
 export async function listTree(git: Git, tree: string): Promise<Entry[]> {
-  const entries = (await git.run(["ls-tree", "-r", "-z", objectId(tree)])).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g);
+  const entries = (await git.recall(["ls-tree", "-r", "-z", objectId(tree)])).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g);
   return Array.from(entries, ([, mode = "", blob = "", path = ""]) => ({ path, mode, blob }));
 }
 

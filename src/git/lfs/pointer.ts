@@ -24,7 +24,7 @@ export function parsePointer(text: string): Pointer | undefined {
 }
 
 /** The regular files that the `.gitattributes` in an index give to LFS. Git only reads them, and runs no filter. */
-export async function underLfs(git: Git, entries: readonly Entry[], env: Environment): Promise<Entry[]> {
+export async function underLfs<T extends Entry>(git: Git, entries: readonly T[], env: Environment): Promise<T[]> {
   const files = entries.filter(({ mode }) => mode.startsWith("100"));
   if (files.length === 0) return [];
   const input = files.map(({ path }) => `${path}\0`).join("");

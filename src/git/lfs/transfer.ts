@@ -1,11 +1,12 @@
 import { existsSync, openAsBlob } from "node:fs";
 import { Fault } from "../../core/problem.ts";
+import { listChanges } from "../changes.ts";
 import { type Git, objectId } from "../git.ts";
 import type { Remote } from "../remote.ts";
-import { listTree } from "../tree.ts";
+import { listTree, withIndex } from "../tree.ts";
 import { follow, inBatches, mediaType } from "./batch.ts";
 import { keepObject, objectPath, objectsFolder } from "./objects.ts";
-import { type LargeFile, listLargeFiles } from "./pointer.ts";
+import { type LargeFile, readPointers, underLfs } from "./pointer.ts";
 
 const maxGibibytes = 5;
 
@@ -45,13 +46,17 @@ export async function upload(git: Git, remote: Remote, commit: string): Promise<
 async function unpushed(git: Git, head: string): Promise<LargeFile[]> {
   const range = [objectId(head), "--not", "--glob=refs/fetched/*"];
   const [commits, objects] = await Promise.all([
-    git.run(["rev-list", ...range]),
+    git.run(["rev-list", "--parents", ...range]),
     git.run(["rev-list", "--objects", "--no-object-names", ...range]),
   ]);
   const fresh = new Set(objects.split("\n"));
   const files: LargeFile[][] = [];
-  for (const commit of commits.split("\n").filter(Boolean)) {
-    files.push(await listLargeFiles(git, commit, await listTree(git, commit)));
+  for (const line of commits.split("\n").filter(Boolean)) {
+    const [commit = "", parent] = line.split(" ");
+    const changed = parent ? await listChanges(git, parent, commit) : await listTree(git, commit);
+    const brought = changed.filter(({ blob }) => fresh.has(blob));
+    const pointers = await readPointers(git, brought);
+    if (pointers.length > 0) files.push(await withIndex(git, commit, (env) => underLfs(git, pointers, env)));
   }
-  return files.flat().filter(({ blob }) => fresh.has(blob));
+  return files.flat();
 }
