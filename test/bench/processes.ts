@@ -4,9 +4,9 @@ import { setTimeout } from "node:timers/promises";
 /** Well within the life of the benchmark's commands, so that none ends by itself in time to pass. */
 const patienceMs = 10_000;
 
-/** The ids of the processes, in any sandbox, that have exactly this argument. */
-export function processesWith(argument: string): string[] {
-  return readdirSync("/proc").filter((id) => /^\d+$/.test(id) && argumentsOf(id).includes(argument));
+/** The ids of the processes, in any sandbox, that have exactly one of these arguments. */
+export function processesWith(...wanted: string[]): string[] {
+  return readdirSync("/proc").filter((id) => /^\d+$/.test(id) && argumentsOf(id).some((one) => wanted.includes(one)));
 }
 
 export function anyExists(ids: string[]): boolean {
