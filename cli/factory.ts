@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
 import { inspect } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
@@ -39,10 +40,23 @@ async function configure(): Promise<Config> {
 /** For a command that stays up, a signal is the proper way to end. Any other is cut short by it. */
 let staysUp = false;
 
-async function run(role: "start" | "serve" | "worker"): Promise<void> {
+/**
+ * Left to itself, V8 keeps the heap that a busy moment needed, and spends 20 MB on compiling the HTTP client's parser
+ * a second time.
+ */
+const frugal = "--optimize-for-size --no-wasm-tier-up --no-wasm-dynamic-tiering";
+
+const roles = {
+  start: async () => (await import("./start.ts")).start,
+  serve: async () => (await import("./server.ts")).serve,
+  worker: async () => (await import("./worker.ts")).worker,
+};
+
+async function run(name: keyof typeof roles): Promise<void> {
   staysUp = true;
-  const [config, { pino }, roles] = await Promise.all([configure(), import("pino"), import("./start.ts")]);
-  await roles[role](config, pino({ level: config.LOG_LEVEL }), teardown);
+  setFlagsFromString(frugal);
+  const [config, { default: pino }, role] = await Promise.all([configure(), import("pino"), roles[name]()]);
+  await role(config, pino({ level: config.LOG_LEVEL }), teardown);
 }
 
 // Each command loads only what it needs.
@@ -67,7 +81,11 @@ program
   .command("setup")
   .description("serve the page that creates the GitHub App, and exit once there is one")
   .action(async () => {
-    const [config, { pino }, { findApp }] = await Promise.all([configure(), import("pino"), import("./start.ts")]);
+    const [config, { default: pino }, { findApp }] = await Promise.all([
+      configure(),
+      import("pino"),
+      import("./find-app.ts"),
+    ]);
     const { id } = await findApp(config, pino({ level: config.LOG_LEVEL }));
     console.log(`Factory has a GitHub App, with the id ${id}.`);
     await exit(0);

@@ -13,7 +13,6 @@ import { GitHub } from "../src/github/github.ts";
 import { createProbot } from "../src/github/probot.ts";
 import { Board } from "../src/ledger/board.ts";
 import { connect } from "../src/ledger/connect.ts";
-import { startRedis } from "../src/ledger/embedded-redis.ts";
 import { Fleet } from "../src/ledger/fleet.ts";
 import { Grants } from "../src/ledger/grants.ts";
 import { confirmLease } from "../src/ledger/lease.ts";
@@ -95,6 +94,7 @@ export async function lay(config: Config, app: App, plainLog: Logger, teardown: 
 }
 
 async function ownRedis(config: Config, log: Logger, teardown: Teardown): Promise<string> {
+  const { startRedis } = await import("../src/ledger/embedded-redis.ts");
   const { url, stop } = await startRedis(join(config.FACTORY_DATA, "redis"), log);
   teardown.add(stop);
   return url;

@@ -1,3 +1,5 @@
+import type { Logger } from "pino";
+import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { Signals } from "../src/ledger/signals.ts";
@@ -6,8 +8,19 @@ import { handleWebhooks } from "../src/server/handlers.ts";
 import { healthRoutes } from "../src/server/health.ts";
 import { listen } from "../src/server/listen.ts";
 import { webhookPath, webhookRoutes } from "../src/server/webhooks.ts";
-import type { Foundation } from "./foundation.ts";
+import { findApp } from "./find-app.ts";
+import { type Foundation, lay } from "./foundation.ts";
+import { observe } from "./observe.ts";
 import type { Teardown } from "./teardown.ts";
+
+export async function serve(config: Config, log: Logger, teardown: Teardown): Promise<void> {
+  if (!config.REDIS_URL) throw new Fault("redis_url_missing");
+  const foundation = await lay(config, await findApp(config, log), log, teardown);
+  const markReady = await observe(foundation, teardown);
+  const url = await startServer(foundation, teardown);
+  markReady();
+  log.info({ url }, "Factory is ready");
+}
 
 /** Takes webhooks, and serves the dashboard. Returns the address that takes webhooks. */
 export async function startServer(foundation: Foundation, teardown: Teardown): Promise<string> {

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
+import type { Logger } from "pino";
 import { attemptJob } from "../jobs/attempt.ts";
 import { auditJob } from "../jobs/audit.ts";
 import { commandJob } from "../jobs/command.ts";
@@ -11,8 +12,9 @@ import { reconcileJob } from "../jobs/reconcile.ts";
 import { rerunJob } from "../jobs/rerun.ts";
 import { superviseJob } from "../jobs/supervise.ts";
 import { timerJob } from "../jobs/timer.ts";
-import { lacksModelKey } from "../src/config/config.ts";
+import { type Config, lacksModelKey } from "../src/config/config.ts";
 import type { JobKind } from "../src/core/job.ts";
+import { Fault } from "../src/core/problem.ts";
 import { Capacity } from "../src/ledger/capacity.ts";
 import { connect } from "../src/ledger/connect.ts";
 import { Presence } from "../src/ledger/presence.ts";
@@ -29,9 +31,11 @@ import { packaged } from "../src/text/packaged.ts";
 import { findAgents } from "./agents.ts";
 import { tryBucket } from "./artifacts.ts";
 import { openCache } from "./cache.ts";
-import type { Foundation } from "./foundation.ts";
+import { existingApp } from "./existing-app.ts";
+import { type Foundation, lay } from "./foundation.ts";
 import { gatewayOf } from "./gateway.ts";
 import { claimIdentity } from "./identity.ts";
+import { observe } from "./observe.ts";
 import { openComputers } from "./open-computers.ts";
 import type { Teardown } from "./teardown.ts";
 
@@ -51,6 +55,17 @@ const jobs: { [K in JobKind]: (services: Services) => Handler<K> } = {
 
 const expireEveryMs = 6 * 3_600_000;
 const archiveEveryMs = 3_600_000;
+
+export async function worker(config: Config, log: Logger, teardown: Teardown): Promise<void> {
+  if (!config.REDIS_URL) throw new Fault("redis_url_missing");
+  const foundation = await lay(config, await existingApp(config), log, teardown);
+  const markReady = await observe(foundation, teardown);
+  // With bad credentials a worker would take jobs only to fail them.
+  await foundation.github.botLogin();
+  await startWorker(foundation, teardown);
+  markReady();
+  log.info("Factory is ready");
+}
 
 /** Runs every kind of job, with a gateway for its computers. */
 export async function startWorker(foundation: Foundation, teardown: Teardown): Promise<void> {

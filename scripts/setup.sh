@@ -118,7 +118,7 @@ run_test_setups() {
 
 build() {
   stamp=dist/.built
-  sources="cli jobs src playground tsconfig.json package-lock.json"
+  sources="cli jobs src playground scripts/build.ts tsconfig.json package-lock.json"
   if [ -e "$stamp" ] && [ -z "$(find $sources -newer "$stamp" 2>/dev/null)" ]; then return; fi
 
   say "building"

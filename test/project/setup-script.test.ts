@@ -21,7 +21,7 @@ async function makeClone(programs = ["redis-server", "bwrap"]) {
     await symlink((await execa("sh", ["-c", `command -v ${name}`])).stdout, join(cwd, "bin", name));
   }
 
-  const { scripts } = JSON.parse(await readFile(packaged("package.json"), "utf8"));
+  const scripts = { ...JSON.parse(await readFile(packaged("package.json"), "utf8")).scripts, build: "tsc" };
   const files = {
     "package.json": JSON.stringify({ name: "clone", scripts, devDependencies: { compiler: "file:compiler" } }),
     "compiler/package.json": JSON.stringify({ name: "compiler", version: "1.0.0", bin: { tsc: "tsc" } }),
