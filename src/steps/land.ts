@@ -1,6 +1,7 @@
 import { branchOf } from "../core/address.ts";
 import { candidates, needsBranch, needsProof, objectionTo } from "../core/landing.ts";
 import { Later } from "../core/later.ts";
+import type { Problem } from "../core/problem.ts";
 import type { Proof } from "../core/proof.ts";
 import type { Target } from "../core/state.ts";
 import { Unsigned } from "../git/push.ts";
@@ -35,7 +36,11 @@ export async function land(services: Services, before: Target, signal: AbortSign
 
   const round = { services, target, baseHead, signal };
   if (candidates(target).length > 0) {
-    await landProven(round, await stack(services, target, target.run.operator, branch.head ?? baseHead));
+    const layers = await stack(services, target, target.run.operator, branch.head ?? baseHead);
+    const inspection = inspect(round, layers);
+    // The checks are not cut short if it fails. It is heard once they have passed.
+    inspection.catch(() => undefined);
+    await landProven(round, layers, inspection);
   } else if (branch.head && needsProof(target)) {
     await proofOf(round, branch.head);
   } else if (needsBranch(target)) {
@@ -43,22 +48,36 @@ export async function land(services: Services, before: Target, signal: AbortSign
   }
 }
 
+/** What the guards say of each layer, in order. */
+type Inspection = Promise<(Problem | undefined)[]>;
+
 /** Checks the last commit, and on a failure tries the first half. What is left out is due again. */
-async function landProven(round: Round, layers: Layer[]): Promise<void> {
+async function landProven(round: Round, layers: Layer[], inspection: Inspection): Promise<void> {
   const top = layers.at(-1);
   if (!top) return;
   const proof = await proofOf(round, top.commit);
   const [problem] = layers.flatMap(({ attempt }) => objectionTo(attempt, proof) ?? []);
-  if (!problem) return (await passGuards(round, layers)) ? pushProven(round, proof, layers) : undefined;
-  if (layers.length > 1) return landProven(round, layers.slice(0, layers.length >> 1));
+  if (!problem) return (await passGuards(round, layers, inspection)) ? pushProven(round, proof, layers) : undefined;
+  if (layers.length > 1) return landProven(round, layers.slice(0, layers.length >> 1), inspection);
   await round.services.ledger.apply(round.target.id, { type: "candidate.refuse", attempt: top.attempt.id, problem });
 }
 
-/** After the checks, so that nobody is asked to approve work that will come back. What is not refused is due again. */
-async function passGuards({ services, target }: Round, layers: Layer[]): Promise<boolean> {
-  let passed = true;
+/** The host reads the commits while a computer checks them. */
+async function inspect({ services, target, signal }: Round, layers: Layer[]): Inspection {
+  const problems: (Problem | undefined)[] = [];
   for (const layer of layers) {
-    const problem = await guard(services, target, layer);
+    signal.throwIfAborted();
+    problems.push(await guard(services, target, layer));
+  }
+  return problems;
+}
+
+/** After the checks, so that nobody is asked to approve work that will come back. What is not refused is due again. */
+async function passGuards({ services, target }: Round, layers: Layer[], inspection: Inspection): Promise<boolean> {
+  const problems = await inspection;
+  let passed = true;
+  for (const [index, layer] of layers.entries()) {
+    const problem = problems[index];
     if (!problem) continue;
     await services.ledger.apply(target.id, { type: "candidate.refuse", attempt: layer.attempt.id, problem });
     passed = false;

@@ -1,4 +1,5 @@
 import { commitMessage } from "../../../src/core/commit-message.ts";
+import { gatheredAt } from "../../../src/core/gathering.ts";
 import type { Job } from "../../../src/core/job.ts";
 import { candidates, needsBranch, needsProof, objectionTo, publishIsDue } from "../../../src/core/landing.ts";
 import { taskOf } from "../../../src/core/lookup.ts";
@@ -27,6 +28,8 @@ interface Layer {
 export function* publish(world: World, job: Job): Steps {
   const { target: before, github } = world;
   if (!before?.base || !publishIsDue(before)) return;
+  const at = gatheredAt(before);
+  if (at > github.now) return world.queue.add({ kind: "timer", target: before.id, at });
   yield;
   const { head, base } = github.git;
   yield;
