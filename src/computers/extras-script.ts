@@ -1,4 +1,5 @@
 import type { Extras } from "../core/checkout.ts";
+import { keepIndex } from "./check-out-script.ts";
 import { type Environment, places } from "./computer.ts";
 import { cleanFilter, largeObjects, lfsFunctions, smudgeFilter } from "./lfs-filter.ts";
 
@@ -20,6 +21,7 @@ if [ "$LARGE_OBJECTS" != 0 ]; then
     rm -- "$path"
   done
   git reset --quiet --hard
+  ${keepIndex}
 fi
 
 for ((index = 0; index < SUBMODULES; index++)); do

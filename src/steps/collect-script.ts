@@ -35,7 +35,9 @@ fingerprints() (
 
 # A file with the base's very bytes is unchanged, whatever .gitattributes would make of it.
 echo '* -text -ident !working-tree-encoding' > "$GIT_DIR/info/attributes"
-git read-tree "$BASE"
+# The checkout's index spares reading the files that nothing has touched. What differs from the base in it is dropped.
+{ [ -f "$INDEX" ] && cp --preserve=timestamps "$INDEX" "$GIT_DIR/index" && git read-tree --reset -i "$BASE"; } 2> /dev/null ||
+  { rm -f "$GIT_DIR/index"; git read-tree "$BASE"; }
 # Large files are compared as pointers, and later staged as content.
 git -c filter.lfs.clean="$LFS_CLEAN" update-index -q --ignore-submodules --refresh
 git diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty > "$gone"

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { indexPath } from "../computers/check-out-script.ts";
 import { type Computer, places } from "../computers/computer.ts";
 import { cleanFilter } from "../computers/lfs-filter.ts";
 import type { Candidate } from "../core/candidate.ts";
@@ -49,6 +50,7 @@ async function survey(computer: Computer, base: string, script: string): Promise
     OUT: `/tmp/factory-candidate-${randomUUID()}`,
     SETUP: `${places.home}/.factory-setup`,
     OBJECTS: places.objects,
+    INDEX: indexPath,
     ADDRESSES: addressesPath,
     LFS_CLEAN: cleanFilter,
     MAX_FILE_BYTES: `${candidateLimits.expandedBytes}`,

@@ -1,4 +1,4 @@
-import type { Computer, Computers, Process } from "../computers/computer.ts";
+import type { Computer, Computers, Process, WarmStarts } from "../computers/computer.ts";
 import { confirmLease } from "../ledger/lease.ts";
 
 /** The same computers, which a job can change only while it is still this worker's. Reading harms no successor. */
@@ -7,7 +7,16 @@ export function fencedComputers(computers: Computers): Computers {
     const computer = await computers.open(name);
     return computer && fence(computer);
   }
-  return { ...computers, open, create: (spec) => leased(() => computers.create(spec)).then(fence) };
+  const warmStarts = computers.warmStarts && fenceWarmStarts(computers.warmStarts);
+  return { ...computers, open, warmStarts, create: (spec) => leased(() => computers.create(spec)).then(fence) };
+}
+
+function fenceWarmStarts(warmStarts: WarmStarts): WarmStarts {
+  return {
+    keep: (name, key) => leased(() => warmStarts.keep(name, key)),
+    list: () => warmStarts.list(),
+    drop: (keys) => warmStarts.drop(keys),
+  };
 }
 
 function fence(computer: Computer): Computer {

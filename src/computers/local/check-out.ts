@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import type { Checkout } from "../../core/checkout.ts";
 import { checkOutScript } from "../check-out-script.ts";
-import { type Environment, places } from "../computer.ts";
+import { type Computer, type Environment, places } from "../computer.ts";
 import { extrasEnvironment, extrasScript } from "../extras-script.ts";
 import type { Bubblewrap } from "./bubblewrap.ts";
 import type { Layout } from "./layout.ts";
@@ -30,4 +30,10 @@ export async function checkOut({ file, args, env }: Bubblewrap, layout: Layout, 
     await run(`git index-pack ${places.objects}/${submodulesPack}`, {}, ["--bind", layout.objects, places.objects]);
   }
   await run(extrasScript, extrasEnvironment(extras));
+}
+
+/** Moves a warm start's work tree. Only the computer's own sandbox has it whole. */
+export async function moveTo(computer: Computer, { branch, commit }: Checkout): Promise<void> {
+  const { code, output } = await computer.run(checkOutScript, { env: { BRANCH: branch, COMMIT: commit } });
+  if (code !== 0) throw new Error(`Could not check out ${commit} in the computer: ${output}`);
 }

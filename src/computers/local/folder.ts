@@ -13,13 +13,20 @@ import { type Manifest, writeManifest } from "./manifest.ts";
 const SavedSpec = z.object({ objects: z.string().optional(), allowedHosts: z.array(z.string()).readonly() });
 export type SavedSpec = z.infer<typeof SavedSpec>;
 
-export async function makeFolder(layout: Layout, manifest: Manifest, spec: SavedSpec): Promise<void> {
+/** The spec comes after `fill`, so no sandbox starts on files that are half there. */
+export async function makeFolder(
+  layout: Layout,
+  manifest: Manifest,
+  spec: SavedSpec,
+  fill: () => Promise<void>,
+): Promise<void> {
   await mkdir(layout.root, { recursive: true, mode: 0o700 });
   await writeManifest(layout, manifest);
-  const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running];
+  const folders = [...Object.values(layout.writable), layout.etc, layout.sandboxes, layout.running, layout.overlays];
   await Promise.all(folders.map((folder) => mkdir(folder)));
   await Promise.all(Object.entries(etcFiles).map(([name, text]) => writeFile(join(layout.etc, name), text)));
   await (spec.objects ? borrowObjects(layout.objects) : mkdir(layout.objects));
+  await fill();
   await writeFile(layout.spec, JSON.stringify(spec));
 }
 

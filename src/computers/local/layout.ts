@@ -14,6 +14,9 @@ export const inside = {
   gatewayPort: proxyPort - 1,
 } as const;
 
+/** The folders of a computer that a warm start holds. */
+export const keptFolders = ["workspace", "home"] as const;
+
 /** Where one computer's files are on the host. */
 export interface Layout {
   root: string;
@@ -34,6 +37,10 @@ export interface Layout {
   sandboxes: string;
   /** One file for each started process that has not ended, holding its sandbox's id. */
   running: string;
+  /** There while it needs a warm start, which it names. */
+  ticket: string;
+  /** The kernel's scratch space, if it is layered on one. */
+  overlays: string;
 }
 
 export function layoutOf(folder: string, name: string): Layout {
@@ -59,5 +66,7 @@ export function layoutAt(root: string): Layout {
     refusals: join(root, "refusals"),
     sandboxes: join(root, "sandboxes"),
     running: join(root, "running"),
+    ticket: join(root, "ticket"),
+    overlays: join(root, "overlays"),
   };
 }

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Computer, Environment, Exit, Process, RunOptions } from "../computer.ts";
 import { readFile, writeFile } from "./files.ts";
 import { removeFolder } from "./folder.ts";
 import { inside, type Layout } from "./layout.ts";
 import { LocalProcess } from "./local-process.ts";
+import { seenFrom } from "./overlay.ts";
 import { readRefusals } from "./refusals.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
@@ -49,11 +51,12 @@ export class LocalComputer implements Computer {
   }
 
   async write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void> {
-    for (const [path, content] of Object.entries(files)) await writeFile(this.#layout, path, content);
+    const layout = await this.#reachable();
+    for (const [path, content] of Object.entries(files)) await writeFile(layout, path, content);
   }
 
-  read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {
-    return readFile(this.#layout, path, maxBytes);
+  async read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {
+    return readFile(await this.#reachable(), path, maxBytes);
   }
 
   refusedHosts(): Promise<string[]> {
@@ -66,5 +69,11 @@ export class LocalComputer implements Computer {
 
   release(): Promise<void> {
     return removeFolder(this.#layout, () => this.halt());
+  }
+
+  /** A layered computer's files are whole only in its sandbox. */
+  async #reachable(): Promise<Layout> {
+    if (!existsSync(this.#layout.ticket)) return this.#layout;
+    return seenFrom((await this.#sandboxes.of(this.#layout)).id, this.#layout);
   }
 }

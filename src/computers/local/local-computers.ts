@@ -2,11 +2,12 @@ import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import type { Checkout } from "../../core/checkout.ts";
 import type { Computer, ComputerSpec, Computers } from "../computer.ts";
 import { proxyPort } from "../egress.ts";
 import { isName } from "../name.ts";
 import { bubblewrap, computerMounts } from "./bubblewrap.ts";
-import { checkOut } from "./check-out.ts";
+import { checkOut, moveTo } from "./check-out.ts";
 import { egressProxy } from "./egress-proxy.ts";
 import { type EgressRule, publicWeb } from "./egress-rule.ts";
 import { isFolder, makeFolder, readSpec } from "./folder.ts";
@@ -14,6 +15,7 @@ import { ifMissing } from "./if-missing.ts";
 import { inside, type Layout, layoutOf } from "./layout.ts";
 import { LocalComputer } from "./local-computer.ts";
 import type { Owner } from "./manifest.ts";
+import { canOverlay, layered } from "./overlay.ts";
 import { recordRefusal } from "./refusals.ts";
 import { relay } from "./relay.ts";
 import { type Doors, type Sandbox, startSandbox } from "./sandbox.ts";
@@ -21,6 +23,7 @@ import { Sandboxes } from "./sandboxes.ts";
 import { demandRoom, survey, vacate } from "./survey.ts";
 import { type SystemView, systemView } from "./system-view.ts";
 import { verify } from "./verify.ts";
+import { copyWarmStart, WarmStore } from "./warm-store.ts";
 
 export interface LocalOptions {
   /** Where computers live: a folder of their own, directly inside the data folder. */
@@ -48,7 +51,9 @@ export function localComputers({
   const privateFolders = [dirname(folder), installation, homedir()];
   const sandboxes = new Sandboxes(start);
   const ground = { folder, owner, sandboxes };
+  const warmStarts = new WarmStore(folder, sandboxes);
   let view: SystemView | undefined;
+  let overlays: boolean | undefined;
 
   function system(): SystemView {
     view ??= systemView(programs, privateFolders);
@@ -66,19 +71,36 @@ export function localComputers({
       [inside.gatewayPort, (socket) => (gatewayPort ? relay(socket, "127.0.0.1", gatewayPort) : socket.destroy())],
       [proxyPort, proxy],
     ]);
-    return startSandbox(bubblewrap(system(), computerMounts(layout, objects)), doors);
+    const isolated = bubblewrap(system(), computerMounts(layout, objects));
+    const warmStart = await warmStarts.lentTo(layout);
+    return startSandbox(warmStart ? await layered(isolated, layout, warmStart) : isolated, doors);
   }
 
-  async function create({ name, checkout, allowedHosts }: ComputerSpec): Promise<Computer> {
+  async function warm(layout: Layout, key: string): Promise<void> {
+    await warmStarts.lend(key, layout);
+    const warmStart = await warmStarts.lentTo(layout);
+    if (!warmStart) return;
+    overlays ??= await canOverlay(system(), layout.overlays);
+    if (!overlays) await copyWarmStart(warmStart, layout);
+  }
+
+  async function fill(computer: Computer, layout: Layout, checkout: Checkout): Promise<void> {
+    if (await warmStarts.lentTo(layout)) return moveTo(computer, checkout);
+    return checkOut(bubblewrap(system(), computerMounts(layout, resolve(checkout.objects))), layout, checkout);
+  }
+
+  async function create({ name, checkout, allowedHosts, from }: ComputerSpec): Promise<Computer> {
     const layout = layoutOf(folder, name);
     const computer = new LocalComputer(layout, sandboxes);
     const objects = checkout && resolve(checkout.objects);
     await demandRoom(folder, name);
     await vacate(ground, layout);
     try {
-      await makeFolder(layout, { name, owner, commit: checkout?.commit, objects }, { objects, allowedHosts });
-      const isolated = bubblewrap(system(), computerMounts(layout, objects));
-      const steps = [sandboxes.of(layout), checkout && checkOut(isolated, layout, checkout)];
+      const manifest = { name, owner, commit: checkout?.commit, objects };
+      await makeFolder(layout, manifest, { objects, allowedHosts }, async () =>
+        from ? warm(layout, from) : undefined,
+      );
+      const steps = [sandboxes.of(layout), checkout && fill(computer, layout, checkout)];
       await Promise.all(steps).finally(() => Promise.allSettled(steps));
       return computer;
     } catch (error) {
@@ -104,5 +126,6 @@ export function localComputers({
     list,
     survey: () => survey(ground),
     close: () => sandboxes.close(),
+    warmStarts,
   };
 }

@@ -7,12 +7,21 @@ import { setTimeout } from "node:timers/promises";
 /** Undefined if the process has ended. */
 export function sandboxId(pid: number): string | undefined {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, ...fields] = statusOf(pid);
     return state === "Z" ? undefined : `${pid}-${fields[18]}`;
   } catch {
     return undefined;
   }
+}
+
+function statusOf(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
+/** The bwrap that made the sandbox, and stays outside it. */
+export function parentOf(id: string): number {
+  return Number(statusOf(Number.parseInt(id, 10))[1]);
 }
 
 export function isAlive(id: string): boolean {
