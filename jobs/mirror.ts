@@ -3,13 +3,13 @@ import type { Input } from "../src/core/input.ts";
 import { Fault } from "../src/core/problem.ts";
 import type { Target } from "../src/core/state.ts";
 import type { Surface } from "../src/core/surface.ts";
-import { outdated } from "../src/core/view.ts";
+import { isProgress, nextWrites } from "../src/core/view.ts";
 import { show } from "../src/github/show.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import type { Services } from "../src/steps/services.ts";
 
-/** Makes GitHub match the view, one write at a time. While more is outdated, `apply` makes it due again. */
-export function mirrorJob({ config, ledger, github }: Services): Handler<"mirror"> {
+/** Makes GitHub match the view, a step at a time. While more is outdated, `apply` makes it due again. */
+export function mirrorJob({ config, ledger, github, log }: Services): Handler<"mirror"> {
   async function write(target: Target, surface: Surface): Promise<Input> {
     const subject = { key: surface.key, fingerprint: fingerprint(surface) };
     try {
@@ -21,15 +21,24 @@ export function mirrorJob({ config, ledger, github }: Services): Handler<"mirror
     }
   }
 
+  async function mirror(target: Target, surface: Surface): Promise<void> {
+    const intent = await ledger.apply(target.id, { type: "write.intend", key: surface.key });
+    if (!intent.refusal) await ledger.apply(target.id, await write(target, surface));
+  }
+
   return {
     kind: "mirror",
     concurrency: 20,
     async run({ target: id }): Promise<void> {
       const target = await ledger.read(id);
-      const [surface] = target ? outdated(target, Date.now()) : [];
+      const [surface, beside] = target ? nextWrites(target, Date.now()) : [];
       if (!target || !surface) return;
-      const intent = await ledger.apply(id, { type: "write.intend", key: surface.key });
-      if (!intent.refusal) await ledger.apply(id, await write(target, surface));
+      // It stays due, and the next receipt or sweep asks again. A delayed job would hold up the news as well.
+      if (isProgress(target, surface) && !(await github.budget.hasSpareWrites(target.place.installationId))) return;
+
+      // If the second fails it stays due, and gets a job and retries of its own.
+      const second = beside && mirror(target, beside).catch((err) => log.info({ err }, "A write waits for its turn"));
+      await mirror(target, surface).finally(() => second);
     },
   };
 }

@@ -37,13 +37,27 @@ export function changes(target: Target): { surface: Surface; from: number }[] {
     const shown = target.shown[surface.key];
     // A write with no receipt may have replaced what was shown, even if the view has come back to that since.
     if (shown?.fingerprint === fingerprint(surface) && (!shown.unsure || shown.problem)) return [];
-    const onlyProgress = surface.gist !== undefined && surface.gist === shown?.gist;
-    return [{ surface, from: onlyProgress ? shown.at + calmAfter(target, shown.at) : 0 }];
+    return [{ surface, from: shown && isProgress(target, surface) ? shown.at + calmAfter(target, shown.at) : 0 }];
   });
 }
 
+/** News comes before progress. */
 export function outdated(target: Target, now: number): Surface[] {
-  return changes(target).flatMap(({ surface, from }) => (from <= now ? [surface] : []));
+  return changes(target)
+    .flatMap(({ surface, from }) => (from <= now ? [surface] : []))
+    .sort((one, other) => Number(isProgress(target, one)) - Number(isProgress(target, other)));
+}
+
+/** Whether GitHub shows all of this surface's news already. */
+export function isProgress({ shown }: Target, { key, gist }: Surface): boolean {
+  return gist !== undefined && gist === shown[key]?.gist;
+}
+
+/** What to write now. A check run needs only its commit, so its first try goes beside the pull request's write. */
+export function nextWrites(target: Target, now: number): Surface[] {
+  const [first, ...rest] = outdated(target, now);
+  if (first?.kind !== "pull-request") return first ? [first] : [];
+  return [first, ...rest.filter(({ kind, key }) => kind === "check" && !target.shown[key]).slice(0, 1)];
 }
 
 /** The longer a run has gone on, the less often its progress is written: about 30 edits in two hours. */

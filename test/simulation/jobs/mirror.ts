@@ -3,7 +3,7 @@ import { hostTurns } from "../../../src/core/hooks/firing.ts";
 import type { Input } from "../../../src/core/input.ts";
 import type { Shown } from "../../../src/core/state.ts";
 import type { Surface } from "../../../src/core/surface.ts";
-import { outdated } from "../../../src/core/view.ts";
+import { nextWrites } from "../../../src/core/view.ts";
 import { type GitHub, place } from "../github.ts";
 import type { Steps } from "../queue.ts";
 import type { World } from "../world.ts";
@@ -14,18 +14,22 @@ type Written = Pick<Input<"write.done">, "id" | "pullRequest">;
 /** As `jobs/mirror.ts`. */
 export function* mirror(world: World): Steps {
   const { target, github } = world;
-  const [surface] = target ? outdated(target, github.now) : [];
-  if (!target || !surface) return;
-  const { key, gist } = surface;
-  if (!world.apply({ type: "write.intend", key })) return;
-  for (const watcher of world.watchers) watcher.writing?.(surface);
-  yield;
+  if (!target) return;
+  const surfaces = nextWrites(target, github.now).filter((surface) => {
+    if (!world.apply({ type: "write.intend", key: surface.key })) return false;
+    for (const watcher of world.watchers) watcher.writing?.(surface);
+    return true;
+  });
 
-  const written = show(github, surface, target.shown[key] ?? {});
-  yield;
-  const subject = { key, fingerprint: fingerprint(surface) };
-  if (written) world.apply({ type: "write.done", ...subject, gist, ...written });
-  else world.apply({ type: "write.refuse", ...subject, problem: { code: "github_refused" } });
+  for (const surface of surfaces) {
+    const { key, gist } = surface;
+    yield;
+    const written = show(github, surface, target.shown[key] ?? {});
+    yield;
+    const subject = { key, fingerprint: fingerprint(surface) };
+    if (written) world.apply({ type: "write.done", ...subject, gist, ...written });
+    else world.apply({ type: "write.refuse", ...subject, problem: { code: "github_refused" } });
+  }
 }
 
 /** As `jobs/hook.ts`. */
