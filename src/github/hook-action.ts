@@ -52,6 +52,7 @@ export async function performAction(github: GitHub, target: Target, { firing, ac
     botLogin: bot.login,
     id: undefined,
     unsure: true,
+    askedAt: Number.POSITIVE_INFINITY,
   };
 
   try {
