@@ -1,4 +1,4 @@
-import type { Workspace } from "../src/computers/computer.ts";
+import type { Computers, Workspace } from "../src/computers/computer.ts";
 import type { Config } from "../src/config/config.ts";
 import { type Found, type Reason, reasonOf } from "../src/core/kept.ts";
 import { Fault } from "../src/core/problem.ts";
@@ -62,7 +62,14 @@ export async function cleanUp(config: Config, { names, confirm, json }: Request,
     }
   }
   console.log(json ? JSON.stringify(rows, undefined, 2) : describe(rows, Boolean(confirm)));
+  if (confirm && !named) await dropWarmStarts(computers, json);
   return failed || (confirm && named && rows.some(({ removed }) => !removed)) ? 1 : 0;
+}
+
+async function dropWarmStarts({ warmStarts }: Computers, quietly?: boolean): Promise<void> {
+  const keys = (await warmStarts?.list())?.map(({ key }) => key) ?? [];
+  await warmStarts?.drop(keys);
+  if (keys.length > 0 && !quietly) console.log(`Warm starts dropped: ${keys.length}. The next task makes a new one.`);
 }
 
 function choose(workspaces: Workspace[], names: string[]): Workspace[] {

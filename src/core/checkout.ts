@@ -7,6 +7,8 @@ export interface Checkout {
   objects: string;
   /** A git pack of the commit and its history, for a computer that cannot. */
   pack(): AsyncIterable<Uint8Array>;
+  /** Each file of the commit. */
+  entries?(): PromiseLike<{ path: string; mode: string; blob: string }[]>;
   /** Fetches what the commit only points at. Undefined if it points at nothing. */
   extras?(): PromiseLike<Extras | undefined>;
 }

@@ -6,15 +6,27 @@ import { download } from "./lfs/transfer.ts";
 import type { Remote } from "./remote.ts";
 import type { Store } from "./store.ts";
 import { fetchSubmodules } from "./submodules.ts";
-import { listTree } from "./tree.ts";
+import { type Entry, listTree } from "./tree.ts";
 
-/** Nothing is read or fetched until a computer asks. */
+/** Nothing is read or fetched until a computer asks, and nothing twice. */
 export function checkoutOf(store: Store, remote: Remote, commit: string, branch: string): Checkout {
-  async function extras(): Promise<Extras | undefined> {
+  let listed: Promise<Entry[]> | undefined;
+  let fetched: Promise<Extras | undefined> | undefined;
+
+  function entries(): Promise<Entry[]> {
+    listed ??= store.open().then((git) => listTree(git, commit));
+    return listed;
+  }
+
+  function extras(): Promise<Extras | undefined> {
+    fetched ??= fetchExtras();
+    return fetched;
+  }
+
+  async function fetchExtras(): Promise<Extras | undefined> {
     const git = await store.open();
-    const entries = await listTree(git, commit);
-    const submodules = await fetchSubmodules(store, remote, entries);
-    const files = await listLargeFiles(git, commit, entries);
+    const submodules = await fetchSubmodules(store, remote, await entries());
+    const files = await listLargeFiles(git, commit, await entries());
     if (submodules.length === 0 && files.length === 0) return undefined;
     await download(git, remote, files);
     return {
@@ -29,7 +41,7 @@ export function checkoutOf(store: Store, remote: Remote, commit: string, branch:
   }
 
   const objects = join(store.folder, "objects");
-  return { commit: objectId(commit), branch, objects, pack: () => pack(store, [commit]), extras };
+  return { commit: objectId(commit), branch, objects, pack: () => pack(store, [commit]), entries, extras };
 }
 
 async function* pack(store: Store, commits: readonly string[]): AsyncIterable<Uint8Array> {

@@ -1,28 +1,43 @@
 import type { Footing } from "../agents/packet.ts";
-import type { Computer, ComputerSpec } from "../computers/computer.ts";
+import type { Computer, ComputerSpec, Computers } from "../computers/computer.ts";
 import { Fault } from "../core/problem.ts";
 import { logOf, type Trial, verdictOf } from "../core/proof.ts";
 import { type Recipe, startsOf } from "../core/recipe.ts";
 import type { Attempt, Target } from "../core/state.ts";
+import { needsColdTry } from "../core/warm-start.ts";
 import { noteLeftovers, noteWork } from "./collect.ts";
 import { specOf } from "./computer-spec.ts";
 import { equip, equipping } from "./equip.ts";
+import { skillsOfBase, skillsOfOwner } from "./find-skills.ts";
 import { handedOver } from "./hand-over.ts";
 import { readRecipe } from "./read-recipe.ts";
 import { readBranch, repositoryOf } from "./repository.ts";
 import { restore } from "./restore.ts";
-import { runRecipe, tryRecipe } from "./run-recipe.ts";
+import { installedIn, runRecipe, tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { patchName } from "./shelf.ts";
 import { demandConnections } from "./supply-connections.ts";
-import { withRegistries } from "./with-registries.ts";
+import { type Purpose, warmed } from "./warm-start.ts";
+import { borrowerOf, withRegistries } from "./with-registries.ts";
+
+interface Site extends Purpose {
+  attempt: Attempt;
+  base: string;
+  /** The attempt's computer, with no warm start. */
+  cold: ComputerSpec;
+}
 
 interface Furnished {
   computer: Computer;
+  /** The same computer without its outfit. */
+  bare: Computer;
   footing: Footing;
+  trial: Trial;
 }
 
-export interface Workplace extends Furnished {
+export interface Workplace {
+  computer: Computer;
+  footing: Footing;
   /** The commit that the attempt is frozen on. */
   base: string;
   recipe: Recipe;
@@ -42,21 +57,27 @@ export async function prepare(
 ): Promise<Workplace> {
   // Otherwise a registry that is not allowed would show as a failure of setup.
   await demandConnections(services, target, attempt);
-  const borrower = {
-    computer: attempt.id,
-    repositoryId: target.place.repositoryId,
-    wishes: target.settings.connections,
-  };
-  return withRegistries(services, borrower, (computers) => setUp({ ...services, computers }, target, attempt, signal));
-}
-
-async function setUp(services: Services, target: Target, attempt: Attempt, signal: AbortSignal): Promise<Workplace> {
-  const { computers } = services;
   const { place, settings } = target;
   const { head: base, baseHead } = await freezeHeads(services, target);
-  const { recipe, outfit } = await readRecipe(repositoryOf(services, place), settings, baseHead);
+  const cold = specOf(services, target, { name: attempt.id, commit: base, agent: attempt.agent });
+  const [{ recipe, outfit }] = await Promise.all([
+    readRecipe(repositoryOf(services, place), settings, baseHead),
+    cold.checkout?.entries?.(),
+  ]);
   const conditions = { minutes: settings.limits.checkMinutes, signal };
-  const starts = { setup: startsOf(settings.services), checks: [] };
+  const site = { target, attempt, base, baseHead, cold, recipe, outfit, conditions };
+  const [workplace] = await Promise.all([
+    withRegistries(services, borrowerOf(target, attempt.id), (computers) => setUp(services, computers, site)),
+    // The packet will want these, and finds them remembered.
+    Promise.allSettled([skillsOfBase(services, target), skillsOfOwner(services, place)]),
+  ]);
+  return workplace;
+}
+
+async function setUp(services: Services, computers: Computers, plan: Site): Promise<Workplace> {
+  const { artifacts, fleet, worker } = services;
+  const { target, attempt, base, baseHead, cold, recipe, outfit, conditions } = plan;
+  const starts = { setup: startsOf(target.settings.services), checks: [] };
   const left = attempt.base ? await computers.open(attempt.id) : undefined;
   if (left && attempt.base) {
     // Its files are as setup left them, but its services ended when it was halted.
@@ -65,35 +86,25 @@ async function setUp(services: Services, target: Target, attempt: Attempt, signa
     return { computer, base: attempt.base, footing: "earlier work", recipe };
   }
 
-  const { fleet, worker } = services;
   if (attempt.base) await fleet.hold(attempt.id, { worker, handedOver: true, furnishing: true });
-  const specAt = (commit: string): ComputerSpec =>
-    specOf(services, target, { name: attempt.id, commit, agent: attempt.agent });
-  const { computer: bare, footing } = await furnish(services, specAt(base), attempt);
-  const computer = await equip(bare, outfit);
-  if (recipe.setup.length === 0) return { computer, footing, base, recipe };
-
-  const setup = { ...recipe, checks: [] };
-  if (footing !== "clean") await noteWork(bare, base);
-  const trial = await runRecipe(computer, setup, conditions);
-  if (verdictOf(trial) !== "failed") {
-    await noteLeftovers(bare, base);
-    return { computer, footing, base, recipe };
-  }
+  const begun = attempt.base ? await handedOver(artifacts, attempt.id) : undefined;
+  const patch = begun?.patch ?? (attempt.after ? await artifacts.load(attempt.after, patchName) : undefined);
+  const site = { ...plan, patch };
+  const spec = await warmed(services, cold, site);
+  const first = await furnish(computers, spec, site, recipe);
+  const { computer, footing, trial } =
+    spec.from && needsColdTry(first.trial) ? await furnish(computers, cold, site, recipe) : first;
+  if (verdictOf(trial) !== "failed") return { computer, footing, base, recipe };
 
   // Trying the base takes this computer's place, since the attempt has one slot.
   const untouched = base === baseHead && footing === "clean";
-  const onBase = untouched ? trial : await tryRecipe(equipping(computers, outfit), specAt(baseHead), setup, conditions);
-  refuseFailure(onBase, starts);
-  const afresh = await furnish(services, specAt(base), attempt);
-  const toMend = await equip(afresh.computer, outfit);
-  if (starts.setup.length > 0) {
-    await noteWork(afresh.computer, base);
-    // If a service is what the work broke, the log already says so.
-    await runRecipe(toMend, starts, conditions);
-    await noteLeftovers(afresh.computer, base);
-  }
-  return { computer: toMend, footing: afresh.footing, base, recipe, setupLog: logOf(trial, "failed") };
+  const atBase = specOf(services, target, { name: attempt.id, commit: baseHead, agent: attempt.agent });
+  const setup = { ...recipe, checks: [] };
+  refuseFailure(untouched ? trial : await tryRecipe(equipping(computers, outfit), atBase, setup, conditions), starts);
+  // If a service is what the work broke, the log already says so.
+  const toMend = await furnish(computers, cold, site, starts);
+  if (verdictOf(toMend.trial) === "failed") await noteLeftovers(toMend.bare, base);
+  return { computer: toMend.computer, footing: toMend.footing, base, recipe, setupLog: logOf(trial, "failed") };
 }
 
 function refuseFailure(trial: Trial, starts: Recipe): void {
@@ -102,11 +113,19 @@ function refuseFailure(trial: Trial, starts: Recipe): void {
   throw new Fault(starts.setup.includes(failure.command) ? "service_failed" : "setup_failed", logOf(trial, "failed"));
 }
 
-async function furnish({ computers, artifacts }: Services, spec: ComputerSpec, attempt: Attempt): Promise<Furnished> {
-  const computer = await computers.create(spec);
-  const begun = attempt.base ? await handedOver(artifacts, attempt.id) : undefined;
-  const patch = begun?.patch ?? (attempt.after ? await artifacts.load(attempt.after, patchName) : undefined);
-  return { computer, footing: await restore(computer, patch) };
+/** A new computer with the work so far, in which a setup has been run. */
+async function furnish(computers: Computers, spec: ComputerSpec, site: Site, { setup }: Recipe): Promise<Furnished> {
+  const { base, patch, outfit, conditions } = site;
+  const bare = await computers.create(spec);
+  const installed = await installedIn(bare, spec);
+  const footing = await restore(bare, patch);
+  const computer = await equip(bare, outfit);
+  // What a warm start installed is all ignored by git, so only a command that runs can leave anything.
+  const runs = setup.length > installed.length;
+  if (runs && footing !== "clean") await noteWork(bare, base);
+  const trial = await runRecipe(computer, { setup, checks: [] }, conditions, installed);
+  if (runs && verdictOf(trial) !== "failed") await noteLeftovers(bare, base);
+  return { computer, bare, footing, trial };
 }
 
 /** The heads that the last snapshot saw, if the cache has them. Otherwise those that a fetch brings. */

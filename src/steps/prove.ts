@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
+import type { ComputerSpec } from "../computers/computer.ts";
 import { checkComputer } from "../core/landing.ts";
 import { type Outfit, outfitOf } from "../core/outfit.ts";
 import { type CommandResult, markInherited, type Proof, type Trial } from "../core/proof.ts";
 import { type Recipe, recipeOf } from "../core/recipe.ts";
 import type { Target } from "../core/state.ts";
+import { needsColdTry } from "../core/warm-start.ts";
 import { specOf } from "./computer-spec.ts";
 import { equipping } from "./equip.ts";
 import { readRoot, readTampering } from "./read-recipe.ts";
@@ -11,7 +13,8 @@ import { repositoryOf } from "./repository.ts";
 import { tryRecipe } from "./run-recipe.ts";
 import type { Services } from "./services.ts";
 import { once } from "./shelf.ts";
-import { withRegistries } from "./with-registries.ts";
+import { warmed } from "./warm-start.ts";
+import { borrowerOf, withRegistries } from "./with-registries.ts";
 
 export interface Claim {
   target: Target;
@@ -40,17 +43,17 @@ export async function prove(services: Services, claim: Claim): Promise<Proof> {
   return { commit, results: markInherited(results, onBase), tampering, refusedHosts };
 }
 
-function trial(services: Services, { target, commit, signal }: Claim, recipe: Recipe, outfit: Outfit): Promise<Trial> {
-  const spec = specOf(services, target, { name: checkComputer(target), commit });
+async function trial(services: Services, claim: Claim, recipe: Recipe, outfit: Outfit): Promise<Trial> {
+  const { target, commit, baseHead, signal } = claim;
+  const cold = specOf(services, target, { name: checkComputer(target), commit });
   const conditions = { minutes: target.settings.limits.checkMinutes, signal };
-  const borrower = {
-    computer: spec.name,
-    repositoryId: target.place.repositoryId,
-    wishes: target.settings.connections,
-  };
-  return withRegistries(services, borrower, (computers) =>
-    tryRecipe(equipping(computers, outfit), spec, recipe, conditions),
-  );
+  const spec = await warmed(services, cold, { target, baseHead, recipe, outfit, conditions });
+  return withRegistries(services, borrowerOf(target, spec.name), async (computers) => {
+    const tryIn = (one: ComputerSpec): Promise<Trial> =>
+      tryRecipe(equipping(computers, outfit), one, recipe, conditions);
+    const first = await tryIn(spec);
+    return spec.from && needsColdTry(first) ? tryIn(cold) : first;
+  });
 }
 
 /** The recipe on the base, as far as the last command that failed. The answer holds until a writer asks again. */

@@ -3,6 +3,7 @@ import type { Computer, ComputerSpec, Computers } from "../computers/computer.ts
 import type { CommandResult, Trial } from "../core/proof.ts";
 import type { Recipe } from "../core/recipe.ts";
 import { Secrets } from "../text/secrets.ts";
+import { installedPath } from "./warm-start-script.ts";
 
 export interface Conditions {
   /** For each command. */
@@ -17,6 +18,14 @@ type Command = Pick<CommandResult, "role" | "command">;
 const bytesKept = { passed: 2000, failed: 8000 };
 const lengthRedacted = 100_000;
 const refusedHostsKept = 10;
+const maxInstalledBytes = 1024 * 1024;
+
+const skipped = { status: "skipped", seconds: 0, tail: "" } as const;
+const reused = {
+  status: "passed",
+  seconds: 0,
+  tail: "[Not run again: it passed on the base branch, whose lockfiles and manifests are the same.]",
+} as const;
 
 /** Test runners take this to mean that nobody is there to watch or to answer. */
 const env = { CI: "true" };
@@ -31,14 +40,26 @@ export async function tryRecipe(
   conditions.signal.throwIfAborted();
   const computer = await computers.create(spec);
   try {
-    return await runRecipe(computer, recipe, conditions);
+    return await runRecipe(computer, recipe, conditions, await installedIn(computer, spec));
   } finally {
     await computer.release();
   }
 }
 
+/** The setup commands whose result a new computer has from its warm start. */
+export async function installedIn(computer: Computer, { from }: ComputerSpec): Promise<string[]> {
+  const listed = from && (await computer.read(installedPath, maxInstalledBytes));
+  return listed ? JSON.parse(Buffer.from(listed).toString()) : [];
+}
+
 /** Nothing runs after a setup command that failed. Every check runs, whatever the others did. */
-export async function runRecipe(computer: Computer, { setup, checks }: Recipe, conditions: Conditions): Promise<Trial> {
+export async function runRecipe(
+  computer: Computer,
+  { setup, checks }: Recipe,
+  conditions: Conditions,
+  installed: readonly string[] = [],
+): Promise<Trial> {
+  const spared = [...installed];
   const commands = [
     ...setup.map((command): Command => ({ role: "setup", command })),
     ...checks.map((command): Command => ({ role: "check", command })),
@@ -46,9 +67,9 @@ export async function runRecipe(computer: Computer, { setup, checks }: Recipe, c
   const results: CommandResult[] = [];
   for (const command of commands) {
     const unready = results.some(({ role, status }) => role === "setup" && status === "failed");
-    const result: CommandResult = unready
-      ? { ...command, status: "skipped", seconds: 0, tail: "" }
-      : await runTwice(computer, command, conditions);
+    const done = command.role === "setup" && command.command === spared[0] && spared.shift();
+    const known = unready ? skipped : done && reused;
+    const result = known ? { ...command, ...known } : await runTwice(computer, command, conditions);
     results.push(result);
     conditions.onResult?.(result);
   }

@@ -1,5 +1,6 @@
 import type { Computers, Workspace } from "../computers/computer.ts";
 import { type Found, reasonOf, spentComputers } from "../core/kept.ts";
+import { surplusWarmStarts } from "../core/warm-start.ts";
 import { lookUpWorkspace } from "./look-up-workspace.ts";
 import { keepSuperseded, rescue } from "./rescue.ts";
 import type { Services } from "./services.ts";
@@ -9,7 +10,7 @@ type Parts = Pick<Services, "computers" | "ledger" | "artifacts" | "cache" | "lo
 /** A rescue can outlast the time between sweeps, and a second one would halt it. */
 const sweeping = new WeakSet<Computers>();
 
-/** Releases the computers that are ours and whose work is safe, then trims the repository cache. */
+/** Releases the computers that are ours and whose work is safe, then trims the repository cache and the warm starts. */
 export async function sweepComputers(parts: Parts): Promise<void> {
   if (sweeping.has(parts.computers)) return;
   sweeping.add(parts.computers);
@@ -17,6 +18,7 @@ export async function sweepComputers(parts: Parts): Promise<void> {
     await rescueWork(parts);
     await releaseSpent(parts);
     await trimCache(parts);
+    await trimWarmStarts(parts);
   } finally {
     sweeping.delete(parts.computers);
   }
@@ -70,4 +72,8 @@ async function trimCache({ computers, ledger, cache, log }: Parts): Promise<void
     objects: workspaces.flatMap(({ borrows }) => borrows ?? []),
   });
   if (repositories.length > 0) log.info({ repositories }, "Evicted repositories from the cache");
+}
+
+async function trimWarmStarts({ computers: { warmStarts } }: Parts): Promise<void> {
+  await warmStarts?.drop(surplusWarmStarts(await warmStarts.list(), Date.now()));
 }

@@ -1,6 +1,8 @@
 import type { Computer, ComputerSpec, Computers } from "../computers/computer.ts";
+import type { Config } from "../config/config.ts";
 import { declaredConnections } from "../config/connections.ts";
-import { registriesIn, scopesOf, type Wishes } from "../core/connection.ts";
+import { type Registry, registriesIn, type Scoped, scopesOf, type Wishes } from "../core/connection.ts";
+import type { Target } from "../core/state.ts";
 import { connect, withHosts } from "./connected-computers.ts";
 import { registryFiles } from "./connection-files.ts";
 import type { Services } from "./services.ts";
@@ -12,15 +14,28 @@ export interface Borrower {
   wishes: Wishes;
 }
 
+export function borrowerOf({ place, settings }: Target, computer: string): Borrower {
+  return { computer, repositoryId: place.repositoryId, wishes: settings.connections };
+}
+
+export function registriesOf(config: Config, borrower: Borrower): Registry[] {
+  return registriesIn(registryScopes(config, borrower));
+}
+
+function registryScopes(config: Config, { repositoryId, wishes }: Borrower): Scoped[] {
+  if (Object.keys(wishes).length === 0) return [];
+  const declared = declaredConnections(config).filter((one) => one.kind === "npm");
+  return scopesOf(declared, repositoryId, wishes);
+}
+
 /** Until `use` ends, the computers that it makes can install from the repository's private registries. */
 export async function withRegistries<T>(
   { config, computers, passes, log }: Pick<Services, "config" | "computers" | "passes" | "log">,
-  { computer, repositoryId, wishes }: Borrower,
+  borrower: Borrower,
   use: (computers: Computers) => Promise<T>,
 ): Promise<T> {
-  if (Object.keys(wishes).length === 0) return use(computers);
-  const declared = declaredConnections(config).filter((one) => one.kind === "npm");
-  const scopes = scopesOf(declared, repositoryId, wishes);
+  const { computer, repositoryId } = borrower;
+  const scopes = registryScopes(config, borrower);
   const registries = registriesIn(scopes);
   if (registries.length === 0) return use(computers);
 

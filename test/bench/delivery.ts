@@ -2,6 +2,7 @@ import { approve, write } from "../../playground/model/steps.ts";
 import type { Scenery } from "../../playground/scenery.ts";
 import { inspect } from "../support/inspect.ts";
 import { bareCodex, bareStart } from "./bare-codex.ts";
+import { fillRepository } from "./large-repository.ts";
 import { atMost, type Figure, type Measurement, type Sample, within } from "./measurement.ts";
 
 const comment: Figure = { name: "label to comment" };
@@ -17,11 +18,22 @@ const pullRequest: Figure = { name: "agent end to pull request", targets: { smal
 
 /** One issue, from its label to a pull request that is ready for review. It takes turns with bare Codex. */
 export const measurement: Measurement = {
-  inputs: { small: "one file", large: "20,000 files, and a `setup` that makes 300 MB of dependencies" },
+  inputs: { small: "one file", large: "20,000 files, an `npm ci` that makes 300 MB, and a base that moves" },
   figures: [{ name: bareStart }, comment, firstRequest, pullRequest],
   rounds: 11,
   warmsUp: true,
-  prepare: async (deployment) => async () => ({ ...(await bareCodex(deployment)), ...(await take(deployment)) }),
+  async prepare(deployment, size) {
+    const { maintainer } = deployment;
+    if (size === "large") await fillRepository(deployment);
+    let round = 0;
+    return async () => {
+      if (size === "large") {
+        await maintainer.pushes("main", "Move on", "src/latest.js", `export const round = ${++round};\n`);
+        await deployment.github.deliveries.idle();
+      }
+      return { ...(await bareCodex(deployment)), ...(await take(deployment)) };
+    };
+  },
 };
 
 async function take({ github, model, maintainer, folder, until }: Scenery): Promise<Sample> {
