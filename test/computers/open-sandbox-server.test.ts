@@ -4,6 +4,7 @@ import { Teardown } from "../../cli/teardown.ts";
 import { readConfig } from "../../src/config/config.ts";
 import { type StandInOptions, startOpenSandbox } from "../support/open-sandbox/stand-in.ts";
 import { allLines, outputOf, testWith } from "./fixtures.ts";
+import { keepFirst } from "./warm-contract.ts";
 
 // What only the stand-in can show: what the server is asked for, and a server that misbehaves.
 
@@ -37,6 +38,45 @@ testWithHost("a sandbox has limits, its whole life, our labels and a token of it
   expect(a.env.EXECD_ACCESS_TOKEN).toMatch(/^\w{64}$/);
   expect(a.env.EXECD_ACCESS_TOKEN).not.toBe(b.env.EXECD_ACCESS_TOKEN);
   expect(JSON.stringify(a)).not.toContain(server.apiKey);
+});
+
+testWithHost(
+  "promise 2: a snapshot opens no sandbox, is ours alone, and goes with its last computer",
+  async ({ checkout }) => {
+    const { server, computers } = await rent();
+    const from = await keepFirst(computers, checkout);
+    const [ours] = server.snapshots.all.values();
+    server.snapshots.all.set("theirs", { ...ours, id: "theirs", name: `factory/421/${from}/`, image: undefined });
+    server.snapshots.all.set("failed", { ...ours, id: "failed", state: "Failed", image: undefined });
+
+    const computer = await computers.create({ name: "maker", checkout, allowedHosts: [], from });
+    const [{ order }] = server.sandboxes.values();
+    expect(order).toMatchObject({ snapshotId: ours.id, metadata: { "factory.commit": checkout.commit } });
+    expect(order.env.EXECD_ACCESS_TOKEN).not.toBe(ours.order.env.EXECD_ACCESS_TOKEN);
+
+    await computers.warmStarts?.drop([from]);
+    expect([...server.snapshots.all.keys()]).toEqual([ours.id, "theirs"]);
+    await computer.release();
+    await computers.warmStarts?.drop([]);
+    expect([...server.snapshots.all.keys()]).toEqual(["theirs"]);
+  },
+);
+
+testWithHost("a snapshot whose image was pruned means a cold start, and is withdrawn", async ({ checkout }) => {
+  const { server, computers } = await rent();
+  const from = await keepFirst(computers, checkout);
+  await Promise.all([...server.snapshots.all.values()].map(server.snapshots.prune));
+  const computer = await computers.create({ name: "a", checkout, allowedHosts: [], from });
+  expect(await outputOf(computer, "ls")).toBe("README.md\nbuild.sh\nlink");
+  expect(await computers.warmStarts?.list()).toEqual([]);
+});
+
+testWithHost("a server without snapshots keeps nothing, and starts each computer cold", async ({ checkout }) => {
+  const { computers } = await rent({ hasSnapshots: false });
+  const computer = await computers.create({ name: "a", checkout, allowedHosts: [], from: "key" });
+  expect(await outputOf(computer, "ls")).toBe("README.md\nbuild.sh\nlink");
+  await expect(computers.warmStarts?.keep("a", "key")).rejects.toThrow("no snapshots");
+  expect([await computers.list(), await computers.warmStarts?.list()]).toEqual([[], []]);
 });
 
 testWithHost("a create that fails by chance is tried again, and leaves one sandbox", async ({ checkout }) => {

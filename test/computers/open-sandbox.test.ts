@@ -9,6 +9,7 @@ import { realServer } from "../support/open-sandbox/real-server.ts";
 import { startOpenSandbox } from "../support/open-sandbox/stand-in.ts";
 import { computerContract } from "./contract.ts";
 import { allLines, type Host, outputOf, testWith } from "./fixtures.ts";
+import { warmContract } from "./warm-contract.ts";
 
 // These run against the stand-in, or given OPEN_SANDBOX_URL, against that server.
 
@@ -35,6 +36,22 @@ function make({ folder, gateway, site }: Host, options: Partial<OpenSandboxOptio
 const test = testWith(make, network);
 
 computerContract(make, network);
+warmContract(make, network);
+
+test("a warm start's files are not written anew, and it has none of its maker's output", async ({
+  computers,
+  checkout,
+}) => {
+  const maker = await computers.create({ name: "maker", checkout, allowedHosts: [] });
+  await allLines(await maker.start("service", "echo rosebud; curl -m 3 http://refused.test"));
+  await outputOf(maker, `touch -d 2001-02-03 README.md; git update-index --refresh; echo rosebud`);
+  await computers.warmStarts?.keep("maker", "key");
+
+  const computer = await computers.create({ name: "one", checkout, allowedHosts: [], from: "key" });
+  expect(await outputOf(computer, "date -r README.md +%F")).toBe("2001-02-03");
+  expect(await outputOf(computer, "cat /run/factory/* /tmp/*.std*")).not.toMatch(/rosebud|cm9zZWJ1Z/);
+  expect(await computer.refusedHosts()).toEqual([]);
+});
 
 describe("beside execd, which is root", () => {
   test("promise 2: the agent finds neither execd's token nor the server's key", async ({ computer }) => {

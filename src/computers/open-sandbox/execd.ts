@@ -11,6 +11,9 @@ export const agentId = 1000;
  */
 export const exchange = "/run/factory";
 
+/** In base64, this still fits one environment variable. */
+export const maxInlineBytes = 90 * 1024;
+
 /** execd wants a mode's octal digits as a decimal number. */
 const modes = { "agent reads": 644, "agent writes": 666 } as const;
 
@@ -64,9 +67,9 @@ export class Execd {
     }
   }
 
-  /** Only for a sandbox in which the agent has not yet run. */
-  asRoot(script: string): Promise<ScriptExit> {
-    return this.#execute(script, { workingDirectory: "/" }, {});
+  /** Only while the agent has no process, and for a script that trusts none of the agent's files. */
+  asRoot(script: string, envs: Environment = {}): Promise<ScriptExit> {
+    return this.#execute(script, { workingDirectory: "/", envs }, {});
   }
 
   asAgent(script: string, options: ScriptOptions = {}): Promise<ScriptExit> {

@@ -1,9 +1,10 @@
 import type { SandboxInfo } from "@alibaba-group/opensandbox";
-import type { Computer, ComputerSpec, Computers, Workspace } from "../computer.ts";
+import type { Computer, ComputerSpec, Computers, WarmStarts, Workspace } from "../computer.ts";
 import { checkedName } from "../name.ts";
-import { furnish } from "./furnish.ts";
+import { furnish, vacate } from "./furnish.ts";
 import { RemoteComputer } from "./remote-computer.ts";
 import { isDead, Server, type ServerOptions } from "./server.ts";
+import type { Snapshot } from "./snapshots.ts";
 import { verify } from "./verify.ts";
 
 export interface OpenSandboxOptions extends ServerOptions {
@@ -19,6 +20,7 @@ const deploymentKey = "factory.deployment";
 export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   const { gatewayUrl, lifeSeconds } = options;
   const server = new Server(options);
+  const { snapshots } = server;
   const ours = { [deploymentKey]: options.deployment };
 
   function identity(name: string): Record<string, string> {
@@ -30,29 +32,59 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
   }
 
   async function create(spec: ComputerSpec): Promise<Computer> {
+    const snapshot = spec.from ? (await snapshots.usable()).find(({ key }) => key === spec.from) : undefined;
+    if (!snapshot) return rent(spec);
+    try {
+      return await rent(spec, snapshot);
+    } catch {
+      // Its image may have been pruned, or its work tree be beyond repair. Any other trouble shows again when cold.
+      const cold = await rent(spec);
+      await snapshots.remove(snapshot.id).catch(() => {});
+      return cold;
+    }
+  }
+
+  async function rent(spec: ComputerSpec, snapshot?: Snapshot): Promise<Computer> {
     const { name, image, tags = {}, checkout, allowedHosts } = spec;
     const metadata = { ...labelsOf(tags), ...(checkout && { [commitKey]: checkout.commit }), ...identity(name) };
     const targets = [new URL(gatewayUrl).hostname, ...allowedHosts];
-    const id = await server.create({ name, image, metadata, targets, seconds: lifeSeconds }, async () => {
-      await removeAll(await server.find(identity(name)));
-    });
+    const order = { image, snapshotId: snapshot?.id, metadata, targets, seconds: lifeSeconds };
+    const sandbox = await server.create(order, async () => removeAll(await server.find(identity(name))));
     try {
-      const execd = server.execd(id, name);
+      const execd = server.execd(sandbox);
       await execd.ready();
-      await furnish(execd, spec);
-      return new RemoteComputer(server, id, name, gatewayUrl);
+      await furnish(execd, spec, snapshot);
+      return new RemoteComputer(server, sandbox, name, gatewayUrl);
     } catch (error) {
-      await server.remove(id).catch(() => {});
+      await server.remove(sandbox.id).catch(() => {});
       throw error;
     }
   }
 
   /** Nothing starts a dead sandbox again or reads its files, so it is removed on sight. */
-  async function open(name: string): Promise<Computer | undefined> {
+  async function living(name: string): Promise<SandboxInfo | undefined> {
     const found = await server.find(identity(name));
     await removeAll(found.filter(isDead));
-    const living = found.find((sandbox) => !isDead(sandbox));
-    return living && new RemoteComputer(server, living.id, name, gatewayUrl);
+    return found.find((sandbox) => !isDead(sandbox));
+  }
+
+  async function open(name: string): Promise<Computer | undefined> {
+    const sandbox = await living(name);
+    return sandbox && new RemoteComputer(server, sandbox, name, gatewayUrl);
+  }
+
+  async function keep(name: string, key: string): Promise<void> {
+    checkedName(key);
+    const sandbox = await living(name);
+    if (!sandbox) throw new Error(`There is no computer named ${name} to keep.`);
+    const computer = new RemoteComputer(server, sandbox, name, gatewayUrl);
+    try {
+      await computer.halt();
+      await vacate(server.execd(sandbox));
+      await snapshots.take(sandbox.id, key, sandbox.metadata?.[commitKey] ?? "");
+    } finally {
+      await computer.release();
+    }
   }
 
   /** The trial sandboxes of `verify` have no name, so no sweep takes them away. */
@@ -78,7 +110,20 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
     return (await survey()).map(({ name }) => name);
   }
 
-  return { verify: () => verify(server, gatewayUrl, ours), create, open, list, survey, close: async () => {} };
+  const warmStarts: WarmStarts = {
+    keep,
+    list: async () => (await snapshots.usable()).map(({ key, keptAt }) => ({ key, keptAt })),
+    drop: (keys) => snapshots.drop(keys),
+  };
+  return {
+    verify: () => verify(server, gatewayUrl, ours),
+    create,
+    open,
+    list,
+    survey,
+    warmStarts,
+    close: async () => {},
+  };
 }
 
 /** Metadata follows Kubernetes's rules for labels, by which a value such as `.github` is refused. */

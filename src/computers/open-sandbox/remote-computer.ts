@@ -3,10 +3,10 @@ import { isAbsolute, normalize } from "node:path/posix";
 import { Fault } from "../../core/problem.ts";
 import type { Computer, Environment, Exit, Process, RunOptions } from "../computer.ts";
 import { maxRefusalLength, maxRefusals, parseRefusals } from "../egress.ts";
-import { type Execd, exchange, type ScriptExit, type ScriptOptions } from "./execd.ts";
+import { type Execd, exchange, maxInlineBytes, type ScriptExit, type ScriptOptions } from "./execd.ts";
 import { RemoteProcess } from "./remote-process.ts";
 import { blocked, haltScript, readScript, runScript, writeScript } from "./scripts.ts";
-import type { Server } from "./server.ts";
+import type { Sandbox, Server } from "./server.ts";
 import { refusalsPath } from "./witness.ts";
 
 /** How long one of Factory's own scripts may take. The agent can freeze them, as they run beside it. */
@@ -20,12 +20,12 @@ export class RemoteComputer implements Computer {
   readonly #execd: Execd;
   readonly #processes = new Map<string, RemoteProcess>();
 
-  constructor(server: Server, id: string, name: string, gatewayUrl: string) {
+  constructor(server: Server, sandbox: Sandbox, name: string, gatewayUrl: string) {
     this.name = name;
     this.gatewayUrl = gatewayUrl;
     this.#server = server;
-    this.#id = id;
-    this.#execd = server.execd(id, name);
+    this.#id = sandbox.id;
+    this.#execd = server.execd(sandbox);
   }
 
   async run(command: string, { env, timeoutMs, signal }: RunOptions = {}): Promise<Exit> {
@@ -56,19 +56,26 @@ export class RemoteComputer implements Computer {
     return process;
   }
 
+  /** As many as fit travel with the command that writes them, which saves a round trip. The rest are uploaded first. */
   async write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void> {
-    const staged = Object.entries(files).map(([path, content]) => {
-      return { from: `${exchange}/${randomUUID()}`, to: checkedPath(path), content };
-    });
-    await Promise.all(staged.map(({ from, content }) => this.#execd.upload(from, content)));
-
-    const env: Record<string, string> = { COUNT: `${staged.length}` };
-    for (const [index, { from, to }] of staged.entries()) {
-      env[`FROM_${index}`] = from;
-      env[`TO_${index}`] = to;
+    const paths = Object.keys(files).map(checkedPath);
+    const env: Record<string, string> = { COUNT: `${paths.length}` };
+    const uploads: Promise<void>[] = [];
+    let room = maxInlineBytes;
+    for (const [index, content] of Object.values(files).entries()) {
+      env[`TO_${index}`] = paths[index] ?? "";
+      if (Buffer.byteLength(content) <= room) {
+        room -= Buffer.byteLength(content);
+        env[`BYTES_${index}`] = Buffer.from(content).toString("base64");
+      } else {
+        const from = `${exchange}/${randomUUID()}`;
+        env[`FROM_${index}`] = from;
+        uploads.push(this.#execd.upload(from, content));
+      }
     }
+    await Promise.all(uploads);
     const { code, stdout } = await this.#script("write files", writeScript, { env });
-    if (code === blocked) throw new Fault("computer_path_blocked", staged[Number(stdout)]?.to);
+    if (code === blocked) throw new Fault("computer_path_blocked", paths[Number(stdout)]);
   }
 
   async read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Environment, tailBytes } from "../computer.ts";
 import { LineProcess } from "../line-process.ts";
 import { checkedName } from "../name.ts";
-import { type Execd, exchange } from "./execd.ts";
+import { type Execd, exchange, maxInlineBytes } from "./execd.ts";
 import { sendScript, startScript } from "./scripts.ts";
 
 /** One start of a process: what its files are named after, and execd's id for its command. */
@@ -13,8 +13,6 @@ interface Life {
 }
 
 const downloadBytes = 4 * 1024 * 1024;
-/** In base64, this still fits one environment variable. */
-const sendBytes = 90 * 1024;
 
 /** execd cannot wait for output. It is asked often just after some, and less often the longer there is none. */
 const pollMs = { least: 10, most: 200 };
@@ -90,8 +88,8 @@ export class RemoteProcess extends LineProcess {
     const stop = new AbortController();
     void this.#untilEnded(life, stop.signal).then(() => stop.abort());
     try {
-      for (let start = 0; start < bytes.length; start += sendBytes) {
-        const env = { FIFO: streamsOf(life.key).input, BYTES: bytes.toString("base64", start, start + sendBytes) };
+      for (let start = 0; start < bytes.length; start += maxInlineBytes) {
+        const env = { FIFO: streamsOf(life.key).input, BYTES: bytes.toString("base64", start, start + maxInlineBytes) };
         const { code } = await this.#execd.asAgent(sendScript, { env, stop: stop.signal });
         if (code !== 0) throw this.#endedError();
       }

@@ -40,13 +40,15 @@ export const readScript = `
 set -o pipefail
 dd if="$FILE" iflag=nofollow,nonblock,count_bytes count="$MAX_BYTES" bs=1M status=none | ${encode}`;
 
-/** Copies `$FROM_0` to `$TO_0`, and so on. It prints the number of the file that it could not write. */
+/** Makes `$TO_0` of the file `$FROM_0` or of `$BYTES_0`, and so on. It prints the number of one that it could not write. */
 export const writeScript = `
+set -o pipefail
+content() { if [ -n "\${!from}" ]; then cat "\${!from}"; else base64 --decode <<< "\${!bytes}"; fi; }
 for ((index = 0; index < COUNT; index++)); do
-  from=FROM_$index to=TO_$index
+  from=FROM_$index bytes=BYTES_$index to=TO_$index
   folder=\${!to%/*}
   [ "$(realpath --canonicalize-missing -- "$folder")" = "$folder" ] &&
-    install -D --no-target-directory --mode=644 -- "\${!from}" "\${!to}" || { echo $index; exit ${blocked}; }
+    content | install -D --no-target-directory --mode=644 -- /dev/stdin "\${!to}" || { echo $index; exit ${blocked}; }
 done`;
 
 /** The kernel signals every other process of the agent's in one step, so none escapes by forking. */

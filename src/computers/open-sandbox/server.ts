@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import {
   ConnectionConfig,
   DEFAULT_ENTRYPOINT,
@@ -11,6 +11,8 @@ import {
 import { Fault } from "../../core/problem.ts";
 import { agentEnvironment } from "../account.ts";
 import { Execd } from "./execd.ts";
+import { allPages } from "./pages.ts";
+import { Snapshots } from "./snapshots.ts";
 import { ifStatus } from "./status-of.ts";
 
 export interface ServerOptions {
@@ -26,9 +28,10 @@ export interface ServerOptions {
 }
 
 export interface Order {
-  name: string;
   /** In place of the deployment's. */
   image?: string | undefined;
+  /** In place of any image. */
+  snapshotId?: string | undefined;
   metadata: Record<string, string>;
   /** All that it may reach: names, wildcards and addresses. */
   targets: readonly string[];
@@ -36,7 +39,10 @@ export interface Order {
   seconds: number;
 }
 
-const pageSize = 200;
+/** What it takes to call a sandbox. */
+export type Sandbox = Pick<SandboxInfo, "id" | "metadata">;
+
+const saltKey = "factory.salt";
 const maxTries = 3;
 
 /**
@@ -44,6 +50,7 @@ const maxTries = 3;
  * Factory does not need, and has a pool of connections to close for each sandbox.
  */
 export class Server {
+  readonly snapshots: Snapshots;
   readonly #options: ServerOptions;
   readonly #connectionConfig: ConnectionConfig;
   readonly #adapters = new DefaultAdapterFactory();
@@ -55,13 +62,14 @@ export class Server {
     this.#options = options;
     this.#connectionConfig = connectionConfig;
     this.#sandboxes = this.#adapters.createLifecycleStack({ connectionConfig, lifecycleBaseUrl }).sandboxes;
+    this.snapshots = new Snapshots(this.#sandboxes, options.deployment);
   }
 
   /**
-   * The new sandbox's id. Its execd may not be listening yet. A try can fail by chance, on a clash of ports, and can
+   * The new sandbox's execd may not be listening yet. A try can fail by chance, on a clash of ports, and can
    * leave a sandbox behind, so `makeRoom` comes before each.
    */
-  async create(order: Order, makeRoom?: () => Promise<void>): Promise<string> {
+  async create(order: Order, makeRoom?: () => Promise<void>): Promise<Sandbox> {
     for (let tries = 1; ; tries++) {
       try {
         await makeRoom?.();
@@ -72,28 +80,25 @@ export class Server {
     }
   }
 
-  async #createOnce({ name, image = this.#options.image, metadata, targets, seconds }: Order): Promise<string> {
+  async #createOnce(order: Order): Promise<Sandbox> {
+    const { image = this.#options.image, snapshotId, targets, seconds } = order;
     const { cpus, memoryMb } = this.#options;
+    const metadata = { ...order.metadata, [saltKey]: randomUUID() };
     const creating = this.#sandboxes.createSandbox({
-      image: { uri: image },
+      ...(snapshotId ? { snapshotId } : { image: { uri: image } }),
       entrypoint: DEFAULT_ENTRYPOINT,
       resourceLimits: { cpu: `${cpus}`, memory: `${memoryMb}Mi` },
       timeout: seconds,
       metadata,
       // By default, execd holds every command's connection for another second.
-      env: { EXECD_ACCESS_TOKEN: this.#tokenOf(name), EXECD_API_GRACE_SHUTDOWN: "10ms" },
+      env: { EXECD_ACCESS_TOKEN: this.#tokenOf(metadata), EXECD_API_GRACE_SHUTDOWN: "10ms" },
       networkPolicy: { defaultAction: "deny", egress: targets.map((target) => ({ action: "allow", target })) },
     });
-    return (await creating.catch(explain)).id;
+    return { id: (await creating.catch(explain)).id, metadata };
   }
 
-  async find(metadata: Record<string, string>): Promise<SandboxInfo[]> {
-    const found: SandboxInfo[] = [];
-    for (let page = 1; ; page++) {
-      const { items, pagination } = await this.#sandboxes.listSandboxes({ metadata, page, pageSize }).catch(explain);
-      found.push(...items);
-      if (!pagination?.hasNextPage) return found;
-    }
+  find(metadata: Record<string, string>): Promise<SandboxInfo[]> {
+    return allPages((page) => this.#sandboxes.listSandboxes({ metadata, ...page })).catch(explain);
   }
 
   remove(id: string): Promise<void> {
@@ -101,12 +106,12 @@ export class Server {
   }
 
   /** Always through the server's proxy, which drops the server's key. Called directly, execd would be sent it. */
-  execd(id: string, name: string): Execd {
+  execd({ id, metadata }: Sandbox): Execd {
     const connectionConfig = this.#connectionConfig;
     const adapters = this.#adapters.createExecdStack({
       connectionConfig,
       execdBaseUrl: `${connectionConfig.getBaseUrl()}/sandboxes/${id}/proxy/${DEFAULT_EXECD_PORT}`,
-      endpointHeaders: { "X-EXECD-ACCESS-TOKEN": this.#tokenOf(name) },
+      endpointHeaders: { "X-EXECD-ACCESS-TOKEN": this.#tokenOf(metadata) },
     });
     return new Execd(adapters, agentEnvironment(new URL(this.#options.gatewayUrl).hostname), () => this.#hasDied(id));
   }
@@ -115,10 +120,13 @@ export class Server {
     return this.#sandboxes.getSandbox(id).then(isDead, ifStatus([404], true));
   }
 
-  /** Every worker can work it out, and it tells nothing of the key or of another sandbox's token. */
-  #tokenOf(name: string): string {
+  /**
+   * Every worker can work it out, and it tells nothing of the key or of another sandbox's token. A snapshot keeps its
+   * sandbox's environment, so no later sandbox may have the same token, not even one of the same name.
+   */
+  #tokenOf(metadata: Sandbox["metadata"]): string {
     const { apiKey, deployment } = this.#options;
-    return createHmac("sha256", apiKey).update(`execd ${deployment} ${name}`).digest("hex");
+    return createHmac("sha256", apiKey).update(`execd ${deployment} ${metadata?.[saltKey]}`).digest("hex");
   }
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { Fault } from "../../core/problem.ts";
 import type { Execd } from "./execd.ts";
 import { claim } from "./furnish.ts";
@@ -28,12 +27,11 @@ export async function verify(server: Server, gatewayUrl: string, metadata: Recor
   const made: string[] = [];
 
   async function trial(targets: string[]): Promise<Execd> {
-    const name = `trial-${randomUUID()}`;
-    const id = await server.create({ name, metadata, targets, seconds });
-    made.push(id);
-    const execd = server.execd(id, name);
+    const sandbox = await server.create({ metadata, targets, seconds });
+    made.push(sandbox.id);
+    const execd = server.execd(sandbox);
     await execd.ready();
-    await claim(execd);
+    await claim(execd, []);
     return execd;
   }
 

@@ -13,9 +13,12 @@ export interface Image {
   programs?: readonly string[];
   /** Programs of the host's that it lacks. */
   without?: readonly string[];
+  /** For a snapshot: the folder that `commit` filled. */
+  files?: string;
 }
 
 const shared = ["/workspace", "/home/agent", "/tmp", "/dev/shm", "/run/factory"];
+const onDisk = ["workspace", "home", "tmp", "run", "opt"];
 
 /**
  * A sandbox, as two bubblewraps over the same folders: one for root and one for the agent. Each has its own processes
@@ -25,6 +28,7 @@ export async function startContainer(image: Image, env: Record<string, string>, 
   const folder = await mkdtemp(join(tmpdir(), "sandbox-"));
   const at = (path: string) => join(folder, path);
   const folders = [...shared, "/opt/objects", "sockets-0", "sockets-1000", "shims"];
+  if (image.files) await execa("cp", ["--archive", ...onDisk, folder], { cwd: image.files });
   await Promise.all(folders.map((path) => mkdir(at(path), { recursive: true })));
   await writeFile(at("hosts"), view.hostsFile);
   await writeFile(at("passwd"), "root:x:0:0::/root:/bin/bash\nagent:x:1000:1000::/home/agent:/bin/bash\n");
@@ -76,16 +80,26 @@ export async function startContainer(image: Image, env: Record<string, string>, 
     /** What every command inherits. */
     env: { ...imageEnv, ...env } as Record<string, string>,
     socketOf: (uid: number) => (ready ? at(`sockets-${uid}/execd`) : at("not-yet")),
+    /** As `docker commit`: all that is on its disk, with new inodes, and times cut to the second. */
+    async commit(): Promise<Image> {
+      const files = await mkdtemp(join(tmpdir(), "snapshot-"));
+      await execa("tar", ["-c", "--format=gnu", "-C", folder, ...onDisk]).pipe("tar", ["-xp", "-C", files]);
+      return { ...image, files };
+    },
     async remove() {
       // A bubblewrap that is killed while it starts leaves its child behind.
       await started;
       for (const side of sides) side.kill("SIGKILL");
       for (const server of relays) server.close();
       await Promise.all(sides);
-      await execa("chmod", ["-R", "u+rwX", folder], { reject: false });
-      await execa("rm", ["-rf", folder]);
+      await removeFolder(folder);
     },
   };
+}
+
+export async function removeFolder(folder: string): Promise<void> {
+  await execa("chmod", ["-R", "u+rwX", folder], { reject: false });
+  await execa("rm", ["-rf", folder]);
 }
 
 export type Container = Awaited<ReturnType<typeof startContainer>>;

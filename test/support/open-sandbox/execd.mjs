@@ -26,6 +26,7 @@ async function runCommand(request, response) {
   emit({ type: "init", text: id });
   emit({ type: "ping", text: "pong" });
   try {
+    if (process.getuid() === 0) unseal();
     const child = spawn("bash", ["-c", command], { cwd, env: envs, stdio: ["ignore", ...files], detached: true });
     commands.set(id, child);
     child.on("error", (error) => fail(error.message));
@@ -44,6 +45,7 @@ async function runCommand(request, response) {
 }
 
 function linesOf(path) {
+  if (!fs.existsSync(path)) return [];
   const lines = fs.readFileSync(path, "utf8").split(/\r\n|\r|\n/);
   if (lines.at(-1) === "") lines.pop();
   return lines.map((line) => line || "\n");
@@ -79,7 +81,7 @@ async function upload(request, response) {
   const { path, mode = 755 } = JSON.parse(await form.get("metadata").text());
   const content = Buffer.from(await form.get("file").arrayBuffer());
   if (!/^[0-7]+$/.test(`${mode}`)) throw new Error(`invalid mode ${mode}`);
-  fs.chmodSync("/run/factory", 0o755);
+  unseal();
   fs.mkdirSync(dirname(path), { recursive: true });
   if (fs.existsSync(path)) fs.chmodSync(path, 0o600);
   fs.writeFileSync(path, content);
@@ -90,7 +92,11 @@ async function upload(request, response) {
 
 /** Both users are one to the kernel. So what root owns is given, for its owner, the rights that others would have. */
 function seal() {
-  fs.chmodSync("/run/factory", 0o555);
+  if (![...commands.values()].some(isRunning)) fs.chmodSync("/run/factory", 0o555);
+}
+
+function unseal() {
+  fs.chmodSync("/run/factory", 0o755);
 }
 
 function download(request, response, { searchParams }) {

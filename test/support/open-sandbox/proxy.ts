@@ -34,6 +34,8 @@ export async function proxy(container: Container, path: string, incoming: Incomi
   }
 }
 
+export type Answer = [status: number, body?: unknown];
+
 export function reply(response: ServerResponse, status: number, body?: unknown): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }

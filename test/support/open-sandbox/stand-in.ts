@@ -6,11 +6,15 @@ import { json } from "node:stream/consumers";
 import { type Container, type Image, startContainer } from "./container.ts";
 import { type EgressMode, type Service, viewOf } from "./network.ts";
 import { Order, objectionTo } from "./order.ts";
-import { proxy, reply } from "./proxy.ts";
+import { pageOf } from "./page.ts";
+import { type Answer, proxy, reply } from "./proxy.ts";
+import { conflict, noSnapshot, snapshotStore } from "./snapshots.ts";
 
 export interface StandInOptions {
   images: Record<string, Image>;
   mode?: EgressMode;
+  /** If not, their routes answer 501. */
+  hasSnapshots?: boolean;
 }
 
 interface Sandbox {
@@ -20,14 +24,13 @@ interface Sandbox {
   container: Container;
 }
 
-type Answer = [status: number, body?: unknown];
-
 const notFound: Answer = [404, { code: "DOCKER::SANDBOX_NOT_FOUND", message: "Sandbox not found." }];
 
 /** An OpenSandbox server on loopback, for the routes that Factory calls. Its sandboxes really run commands. */
-export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOptions) {
+export async function startOpenSandbox({ images, mode = "dns+nft", hasSnapshots = true }: StandInOptions) {
   const apiKey = randomUUID();
   const sandboxes = new Map<string, Sandbox>();
+  const snapshots = snapshotStore((id) => [...sandboxes.values()].some(({ order }) => order.snapshotId === id));
   const services: Service[] = [];
   const trouble = {
     /** How many of the next creates make a sandbox, yet answer 500. */
@@ -41,9 +44,13 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     if (error) return [422, { detail: error.issues }];
     const objection = objectionTo(order);
     if (objection) return [400, { code: "SANDBOX::INVALID_PARAMETER", message: objection }];
-    const image = images[order.image.uri];
-    const pullFailure = { code: "DOCKER::SANDBOX_IMAGE_PULL_FAILED", message: `Failed to pull ${order.image.uri}` };
-    if (!image) return [500, pullFailure];
+    const snapshot = snapshots.all.get(order.snapshotId ?? "");
+    if (order.snapshotId && snapshot?.state !== "Ready") return snapshot ? conflict("NOT_READY") : noSnapshot;
+    const uri = order.image?.uri ?? `opensandbox-snapshots:${order.snapshotId}`;
+    const image = snapshot?.image ?? images[uri];
+    if (!image) return [500, { code: "DOCKER::SANDBOX_IMAGE_PULL_FAILED", message: `Failed to pull ${uri}` }];
+    order.env = { ...snapshot?.order.env, ...order.env };
+    order.metadata = { ...snapshot?.order.metadata, ...order.metadata };
 
     const container = await startContainer(image, order.env, viewOf(services, order.networkPolicy, mode));
     const sandbox: Sandbox = { id: randomUUID(), order, state: "Running", container };
@@ -54,13 +61,10 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
 
   function list(query: URLSearchParams): Answer {
     const wanted = [...new URLSearchParams(query.get("metadata") ?? "")];
-    const [page, pageSize] = [Number(query.get("page") ?? 1), Number(query.get("pageSize") ?? 20)];
-    if (page < 1 || pageSize > 200) return [422, { detail: [] }];
     const all = [...sandboxes.values()].filter(({ order }) =>
       wanted.every(([key, value]) => order.metadata[key] === value),
     );
-    const items = all.slice((page - 1) * pageSize, page * pageSize).map(describe);
-    return [200, { items, pagination: { page, pageSize, hasNextPage: all.length > page * pageSize } }];
+    return pageOf(all.map(describe), query);
   }
 
   function show(id: string): Answer {
@@ -82,7 +86,17 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     if (route === "GET /v1/sandboxes") return list(searchParams);
     const [, method, id] = /^(GET|DELETE) \/v1\/sandboxes\/([\w-]+)$/.exec(route) ?? [];
     if (id) return method === "GET" ? show(id) : remove(id);
+    if (route.includes("/snapshots")) return manageSnapshots(request, route, searchParams);
     throw new Error(`The stand-in OpenSandbox has no route ${route}`);
+  }
+
+  async function manageSnapshots(request: IncomingMessage, route: string, query: URLSearchParams): Promise<Answer> {
+    if (!hasSnapshots) return [501, { code: "SNAPSHOT::NOT_IMPLEMENTED", message: "This runtime has no snapshots." }];
+    if (route === "GET /v1/snapshots") return snapshots.list(query);
+    const [, method, id] = /^(GET|DELETE) \/v1\/snapshots\/([\w-]+)$/.exec(route) ?? [];
+    if (id) return method === "GET" ? snapshots.show(id) : snapshots.remove(id);
+    const source = sandboxes.get(/^POST \/v1\/sandboxes\/([\w-]+)\/snapshots$/.exec(route)?.[1] ?? "");
+    return source ? snapshots.take(source, ((await json(request)) as { name: string }).name) : notFound;
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse) {
@@ -103,6 +117,7 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     apiKey,
     sandboxes,
+    snapshots,
     /** What sandboxes created from now on have on their network. */
     services,
     trouble,
@@ -115,6 +130,7 @@ export async function startOpenSandbox({ images, mode = "dns+nft" }: StandInOpti
     },
     async close() {
       await Promise.all([...sandboxes.keys()].map(remove));
+      await Promise.all([...snapshots.all.values()].map(snapshots.prune));
       server.close().closeAllConnections();
     },
   };
