@@ -6,6 +6,8 @@ import { report, type Taken } from "./report.ts";
 
 /** Each is a module here, which exports its `measurement`. */
 const names = ["delivery", "commands", "graph", "webhooks", "gateway", "ledger", "status", "idle"];
+/** These need a server, and are taken only when named. */
+const onRequest = ["open-sandbox"];
 const sizes: Size[] = ["small", "large"];
 const delayMs = 100;
 
@@ -30,7 +32,12 @@ function take(measurement: Measurement, size: Size): Promise<Taken> {
 }
 
 const command = new Command("npm run bench --")
-  .addArgument(new Argument("[names...]", "the measurements to take, or else all").choices(names))
+  .addArgument(
+    new Argument("[names...]", "the measurements to take, or else all that need no server").choices([
+      ...names,
+      ...onRequest,
+    ]),
+  )
   .addOption(new Option("--size <size>", "only this input").choices(sizes))
   .option("--rounds <count>", "in place of each measurement's own", Number)
   .option("--no-delay", `leave out the rounds in which GitHub takes ${delayMs} ms`)
