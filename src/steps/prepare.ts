@@ -29,8 +29,6 @@ interface Site extends Purpose {
 
 interface Furnished {
   computer: Computer;
-  /** The same computer without its outfit. */
-  bare: Computer;
   footing: Footing;
   trial: Trial;
 }
@@ -103,7 +101,6 @@ async function setUp(services: Services, computers: Computers, plan: Site): Prom
   refuseFailure(untouched ? trial : await tryRecipe(equipping(computers, outfit), atBase, setup, conditions), starts);
   // If a service is what the work broke, the log already says so.
   const toMend = await furnish(computers, cold, site, starts);
-  if (verdictOf(toMend.trial) === "failed") await noteLeftovers(toMend.bare, base);
   return { computer: toMend.computer, footing: toMend.footing, base, recipe, setupLog: logOf(trial, "failed") };
 }
 
@@ -124,8 +121,8 @@ async function furnish(computers: Computers, spec: ComputerSpec, site: Site, { s
   const runs = setup.length > installed.length;
   if (runs && footing !== "clean") await noteWork(bare, base);
   const trial = await runRecipe(computer, { setup, checks: [] }, conditions, installed);
-  if (runs && verdictOf(trial) !== "failed") await noteLeftovers(bare, base);
-  return { computer, bare, footing, trial };
+  if (runs) await noteLeftovers(bare, base);
+  return { computer, footing, trial };
 }
 
 /** The heads that the last snapshot saw, if the cache has them. Otherwise those that a fetch brings. */
