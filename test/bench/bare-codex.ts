@@ -29,9 +29,9 @@ export async function bareCodex(scenery: Scenery): Promise<Sample> {
   for await (const line of codex) {
     const message = readLine(line);
     if (message?.method === "turn/completed") codex.stdin.end();
-    if (message?.method !== "thread/started") continue;
+    if (message?.method !== "opened") continue;
     const input = [{ type: "text", text: "Add a greeting" }];
-    const params = { threadId: message.params.thread.id, input, outputSchema: deliveryForm.schema };
+    const params = { threadId: message.threadId, input, outputSchema: deliveryForm.schema };
     send({ id: "turn", method: "turn/start", params });
   }
   return { [bareStart]: model.request(asked + 1).at - spawned };
