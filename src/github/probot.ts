@@ -1,15 +1,12 @@
-import type { ThrottlingOptions } from "@octokit/plugin-throttling";
 import type { Logger } from "pino";
 import { Probot, ProbotOctokit } from "probot";
 import type { App } from "../config/app.ts";
 import { Fault } from "../core/problem.ts";
 import type { Budget } from "./budget.ts";
 import { isArchived, missingFields, statusOf } from "./errors.ts";
+import { heedRateLimits } from "./rate-limits.ts";
 
 export type Octokit = InstanceType<typeof ProbotOctokit>;
-
-/** The plugin spaces writes and GraphQL reads a second apart. Factory's own budget paces the writes instead. */
-const unspaced = { key: () => ({ schedule: async () => undefined }) } as unknown as ThrottlingOptions["write"];
 
 interface Credentials {
   installationId?: number;
@@ -20,27 +17,14 @@ const requestTimeoutMs = 30_000;
 
 export function createProbot(app: App, apiUrl: string, budget: Budget, log: Logger): Probot {
   const Plain = ProbotOctokit.plugin(({ hook }, { auth }) => {
+    // Nothing sleeps inside a call. The job is delayed instead.
+    heedRateLimits(hook, (seconds) => budget.pause(auth?.installationId ?? 0, seconds));
     nameCauses(hook, log);
     renewRefusedToken(hook, auth);
   });
-  const Octokit = Plain.defaults((options: { throttle?: object; auth?: Credentials }) => {
-    const installationId = options.auth?.installationId ?? 0;
-    // Returning nothing stops the plugin from sleeping inside the call. The job is delayed instead.
-    const pause = (seconds: number): Promise<void> => budget.pause(installationId, seconds);
-    return {
-      ...options,
-      // The retry plugin would repeat a create whose answer was lost.
-      retry: { enabled: false },
-      throttle: {
-        enabled: true,
-        id: `${installationId}`,
-        write: unspaced,
-        notifications: unspaced,
-        onRateLimit: pause,
-        onSecondaryRateLimit: pause,
-      },
-    };
-  });
+  // The retry plugin would repeat a create whose answer was lost.
+  const unaided = { retry: { enabled: false }, throttle: { enabled: false } };
+  const Octokit = Plain.defaults((options: object) => ({ ...options, ...unaided }));
   return new Probot({
     appId: app.id,
     privateKey: app.privateKey,
