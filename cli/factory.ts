@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
 import { inspect } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { addCleanupCommands } from "./commands/cleanup.ts";
 import { addFleetCommands } from "./commands/fleet.ts";
 import { addTargetCommands } from "./commands/target.ts";
+import { beFrugal } from "./frugal.ts";
 import { Teardown } from "./teardown.ts";
 
 const teardown = new Teardown();
@@ -40,12 +40,6 @@ async function configure(): Promise<Config> {
 /** For a command that stays up, a signal is the proper way to end. Any other is cut short by it. */
 let staysUp = false;
 
-/**
- * Left to itself, V8 keeps the heap that a busy moment needed, and spends 20 MB on compiling the HTTP client's parser
- * a second time.
- */
-const frugal = "--optimize-for-size --no-wasm-tier-up --no-wasm-dynamic-tiering";
-
 const roles = {
   start: async () => (await import("./start.ts")).start,
   serve: async () => (await import("./server.ts")).serve,
@@ -54,7 +48,7 @@ const roles = {
 
 async function run(name: keyof typeof roles): Promise<void> {
   staysUp = true;
-  setFlagsFromString(frugal);
+  beFrugal();
   const [config, { default: pino }, role] = await Promise.all([configure(), import("pino"), roles[name]()]);
   await role(config, pino({ level: config.LOG_LEVEL }), teardown);
 }
