@@ -6,8 +6,8 @@ import { Signals } from "../src/ledger/signals.ts";
 import { serveDashboard } from "../src/server/dashboard/serve.ts";
 import { handleWebhooks } from "../src/server/handlers.ts";
 import { healthRoutes } from "../src/server/health.ts";
-import { listen } from "../src/server/listen.ts";
-import { webhookPath, webhookRoutes } from "../src/server/webhooks.ts";
+import { listen, listenerOf } from "../src/server/listen.ts";
+import { webhookListener, webhookPath } from "../src/server/webhooks.ts";
 import { findApp } from "./find-app.ts";
 import { type Foundation, lay } from "./foundation.ts";
 import { observe } from "./observe.ts";
@@ -27,7 +27,7 @@ export async function startServer(foundation: Foundation, teardown: Teardown): P
   const { config, probot, github, redis, log } = foundation;
   if (config.FACTORY_DASHBOARD) await startDashboard(foundation, teardown);
   handleWebhooks(probot, foundation, await github.botLogin());
-  const routes = webhookRoutes(probot).route("/", healthRoutes(redis));
+  const routes = webhookListener(probot, listenerOf(healthRoutes(redis)));
   const { origin } = teardown.closing(await listen(routes, config.HOST, config.PORT));
   const url = origin + webhookPath;
 

@@ -37,8 +37,10 @@ export class Watches {
 
   /** Notes that there is news of the subject, and gives the targets that watch it. */
   async stir(subject: Subject): Promise<string[]> {
-    await this.#redis.set(stirredKey(subject), Date.now(), "PX", stirredMs);
-    return this.watchers(subject);
+    // One connection keeps their order.
+    const noted = this.#redis.set(stirredKey(subject), Date.now(), "PX", stirredMs);
+    const [, watchers] = await Promise.all([noted, this.watchers(subject)]);
+    return watchers;
   }
 
   async hear(issue: Subject, { looks, updatedAt }: Heard): Promise<void> {

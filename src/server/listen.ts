@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Fault } from "../core/problem.ts";
@@ -15,8 +15,12 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-export async function listen(routes: Routes, host: string, port: number): Promise<Listening> {
-  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false }));
+export function listenerOf(routes: Routes): RequestListener {
+  return getRequestListener(routes.fetch, { overrideGlobalObjects: false });
+}
+
+export async function listen(routes: Routes | RequestListener, host: string, port: number): Promise<Listening> {
+  const server = createServer("fetch" in routes ? listenerOf(routes) : routes);
   await once(server.listen(port, host), "listening").catch((cause: Error) => {
     throw new Fault("port_unavailable", cause.message, { cause });
   });

@@ -3,7 +3,8 @@ import { type Line, labelPrefix, plainLines } from "./lines.ts";
 import { beginsWithReference, referencesIn } from "./references.ts";
 
 const partOf = "(?:part|child|sub-?(?:issue|task)) of";
-const anywhere = new RegExp(`parent|${partOf}`, "i");
+/** Spares the parser most bodies, which it would take milliseconds over in every webhook. */
+const anywhere = new RegExp(`(?<![a-z])(?:parent|${partOf})(?![a-z])`, "i");
 
 const label = new RegExp(
   String.raw`${labelPrefix}(?:parent(?: (?:issue|epic|task|ticket|prd|spec))?|${partOf})(?![a-z])([\s*_:：|–—-]*)(.*)`,
