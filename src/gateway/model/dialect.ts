@@ -13,6 +13,6 @@ export interface Dialect {
 
 export interface Admitted {
   demand: Demand;
-  /** What the provider gets, when the budgets have room for this much output. */
-  body(output: number): object;
+  /** The JSON that the provider gets, when the budgets have room for this much output. */
+  body(output: number): string;
 }

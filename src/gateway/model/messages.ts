@@ -6,7 +6,7 @@ import { claudeEffort } from "../../core/model.ts";
 import { Fault, Problem } from "../../core/problem.ts";
 import type { Grant } from "../../ledger/grants.ts";
 import type { Admitted, Dialect } from "./dialect.ts";
-import { inputOf, longestOutput } from "./request.ts";
+import { inputOf, longestOutput, withFields } from "./request.ts";
 
 // As for the Responses API, everything here is a list of what is allowed.
 
@@ -69,8 +69,9 @@ function admit(json: unknown, grant: Grant): Admitted {
 
   const withEffort = (config?: OutputConfig): OutputConfig | undefined =>
     grant.effort ? { ...config, effort: claudeEffort(grant.effort) } : config;
-  const request = {
-    ...data,
+  const { max_tokens: asked, thinking, ...rest } = data;
+  const text = JSON.stringify({
+    ...rest,
     model: grant.model,
     // A tool with a type is one that the provider defines, and may run.
     tools: data.tools?.filter(({ type }) => !type || type === "custom"),
@@ -79,13 +80,13 @@ function admit(json: unknown, grant: Grant): Admitted {
       ...message,
       output_config: message.output_config && withEffort(message.output_config),
     })),
-  };
+  });
   return {
     demand: {
-      input: inputOf(request, /"media_type":"image\/\w+","data":"[^"]*"/),
-      output: Math.min(data.max_tokens, longestOutput),
+      input: inputOf(text, /"media_type":"image\/\w+","data":"[^"]*"/g),
+      output: Math.min(asked, longestOutput),
     },
-    body: (output) => ({ ...request, max_tokens: output, thinking: within(output, data.thinking) }),
+    body: (output) => withFields(text, { max_tokens: output, thinking: within(output, thinking) }),
   };
 }
 

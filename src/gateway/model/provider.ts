@@ -9,7 +9,8 @@ export interface Call {
   /** Under the provider's base URL. */
   path: string;
   accept?: string;
-  body: object;
+  /** JSON. */
+  body: string;
   /** The agent's own headers, of which a few are passed on. */
   headers: Record<string, string>;
   headersTimeoutMs: number;
@@ -47,7 +48,7 @@ export function callProvider(provider: Provider, call: Call): Promise<ProviderRe
       "content-type": "application/json",
       accept: call.accept ?? "text/event-stream",
     },
-    body: JSON.stringify(call.body),
+    body: call.body,
     headersTimeout: call.headersTimeoutMs,
     signal: call.signal,
   });

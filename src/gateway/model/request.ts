@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Fault } from "../../core/problem.ts";
-import { type Demand, type Grant, leastOutput } from "../../ledger/grants.ts";
+import { type Grant, leastOutput } from "../../ledger/grants.ts";
 
 // Everything here is a list of what is allowed, so a new way to make the provider fetch or keep things stays shut.
 
@@ -88,15 +88,16 @@ export function withEffort(request: ModelRequest, effort: string | undefined): M
   return { ...request, input, reasoning: { ...request.reasoning, effort } };
 }
 
-export function demandOf(request: ModelRequest): Demand {
-  const output = Math.min(request.max_output_tokens ?? longestOutput, longestOutput);
-  return { input: inputOf(request, /"image_url":"data:[^"]*"/), output };
+/** An estimate, which the provider's own count replaces when the response ends. `images` matches each in the JSON. */
+export function inputOf(json: string, images: RegExp): number {
+  const found = json.match(images) ?? [];
+  const bytes = found.reduce((rest, image) => rest - Buffer.byteLength(image), Buffer.byteLength(json));
+  return Math.ceil(bytes / bytesPerToken) + found.length * tokensPerImage;
 }
 
-/** An estimate, which the provider's own count replaces when the response ends. `image` matches one in the JSON. */
-export function inputOf(request: object, image: RegExp): number {
-  const betweenImages = JSON.stringify(request).split(image);
-  return tokensIn(betweenImages.join("")) + (betweenImages.length - 1) * tokensPerImage;
+/** Adds fields to an object's JSON, so that a long conversation is written out once. Neither may be empty. */
+export function withFields(json: string, fields: object): string {
+  return `${json.slice(0, -1)},${JSON.stringify(fields).slice(1)}`;
 }
 
 export function tokensIn(text: string): number {

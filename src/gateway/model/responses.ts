@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Grant } from "../../ledger/grants.ts";
 import type { Admitted, Dialect } from "./dialect.ts";
-import { admit, demandOf, longestOutput, withEffort } from "./request.ts";
+import { admit, inputOf, longestOutput, withEffort, withFields } from "./request.ts";
 
 const Count = z.int().nonnegative();
 
@@ -30,15 +30,19 @@ export const responses: Dialect = {
 };
 
 function admitResponse(json: unknown, grant: Grant): Admitted {
-  const request = admit(json, grant);
+  const { max_output_tokens: asked, ...request } = withEffort(admit(json, grant), grant.effort);
+  const text = JSON.stringify(request);
   return {
-    demand: demandOf(request),
-    body: (output) => ({
-      ...withEffort(request, grant.effort),
-      model: grant.model,
-      store: false,
-      // A cap above a model's own is an error on some servers, so it is sent only when it binds.
-      max_output_tokens: output < longestOutput ? output : undefined,
-    }),
+    demand: {
+      input: inputOf(text, /"image_url":"data:[^"]*"/g),
+      output: Math.min(asked ?? longestOutput, longestOutput),
+    },
+    body: (output) =>
+      withFields(text, {
+        model: grant.model,
+        store: false,
+        // A cap above a model's own is an error on some servers, so it is sent only when it binds.
+        max_output_tokens: output < longestOutput ? output : undefined,
+      }),
   };
 }

@@ -46,7 +46,7 @@ async function search(context: Context, grant: Grant, { grants, provider }: Sear
   if (reservation === "busy") return tryAgain(429, "Open streams hold the room for this one.", { "retry-after": "3" });
   if ("code" in reservation) return refusal(reservation);
 
-  const body = { ...data, model: grant.model, max_output_tokens: reservation.output };
+  const body = JSON.stringify({ ...data, model: grant.model, max_output_tokens: reservation.output });
   const call = { body, headers: context.req.header(), headersTimeoutMs, signal: context.req.raw.signal };
   try {
     const response = await callProvider(provider, { ...call, path: searchPath, accept: "application/json" });
