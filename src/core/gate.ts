@@ -3,6 +3,7 @@ import { hasWork, proofOfHead } from "./landing.ts";
 import { deliveredResult, latestAttempt, tasksOf } from "./lookup.ts";
 import type { Problem, ProblemCode } from "./problem.ts";
 import { logOf, type Proof, verdictOf } from "./proof.ts";
+import { remember } from "./remember.ts";
 import type { DeliveryResult } from "./result.ts";
 import { standingOf, tasksThatAre } from "./standing.ts";
 import type { Target, Task } from "./state.ts";
@@ -12,7 +13,9 @@ import { flawsOfUpkeep } from "./upkeep.ts";
 /** Whether the pull request may leave draft. */
 export type Gate = { is: "unfinished" | "checking" | "open" } | { is: "refused"; problems: Problem[] };
 
-export function gateOf(target: Target): Gate {
+export const gateOf: (target: Target) => Gate = remember((target) => [target], weigh);
+
+function weigh(target: Target): Gate {
   // A hook acts on a pull request as it stands, and does not take it back to draft.
   const unfinished = tasksOf(target).some(
     (task) => task.followUp?.kind !== "hook" && !["done", "skipped"].includes(standingOf(target, task).is),

@@ -3,6 +3,7 @@ import { isPlanning } from "./inquiry/plan.ts";
 import { publishIsDue } from "./landing.ts";
 import { liveAttempts, tasksOf } from "./lookup.ts";
 import type { Problem } from "./problem.ts";
+import { remember } from "./remember.ts";
 import { standingOf, tasksThatAre } from "./standing.ts";
 import type { Target, Task } from "./state.ts";
 
@@ -28,7 +29,9 @@ export function stageOf(target: Target): Stage {
 }
 
 /** Everything that needs a writer. */
-export function troubles(target: Target): Trouble[] {
+export const troubles: (target: Target) => readonly Trouble[] = remember((target) => [target], findTroubles);
+
+function findTroubles(target: Target): Trouble[] {
   const { settingsProblem, block, place, shown } = target;
   const about = (subject: string, problem: Problem | undefined): Trouble[] =>
     problem ? [{ subject, at: place.number, problem }] : [];
