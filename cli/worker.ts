@@ -94,8 +94,9 @@ export async function startWorker(foundation: Foundation, teardown: Teardown): P
     teardown.add(() => clearInterval(timer));
     return run();
   }
+  const spared = new Map<string, number>();
   // Not jobs, since a local computer or folder can be seen only by the worker that has it.
-  void chore(expireEveryMs, "Could not delete old artifacts", () => expireArtifacts(foundation, Date.now()));
+  void chore(expireEveryMs, "Could not delete old artifacts", () => expireArtifacts(foundation, Date.now(), spared));
   void chore(archiveEveryMs, "Could not archive finished targets", () => archiveFinished(foundation, Date.now()));
   void chore(sweepEveryMs, "Could not look at damaged targets", () => tendFlaws(foundation));
   await chore(sweepEveryMs, "Could not sweep the computers", () => sweepComputers(services));
