@@ -35,6 +35,7 @@ export const measurement: Measurement = {
   async prepare(deployment, size) {
     const { APP_ID, FACTORY_COMPUTER_CPUS: cpus, FACTORY_COMPUTER_MEMORY_MB: memoryMb } = readConfig(deployment.env);
     const server = new Server({ url, apiKey, image, gatewayUrl, cpus, memoryMb, deployment: `${APP_ID}` });
+    process.once("beforeExit", () => dropSnapshots(server));
     const deliver = await delivery.prepare(deployment, size);
     return async () => {
       const bare = await timeBareCreate(server);
@@ -54,6 +55,10 @@ async function timeBareCreate(server: Server): Promise<number> {
   const taken = performance.now() - began;
   await server.remove(sandbox.id);
   return taken;
+}
+
+async function dropSnapshots({ snapshots }: Server): Promise<void> {
+  await snapshots.drop((await snapshots.usable()).map(({ key }) => key));
 }
 
 /** A removal would slow the next create. */

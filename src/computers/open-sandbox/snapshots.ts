@@ -12,7 +12,7 @@ export interface Snapshot extends WarmStart {
   state: string;
 }
 
-const pollMs = 100;
+const pollMs = 200;
 const patienceMs = 15 * 60_000;
 
 /** How a server that has no snapshots answers. */
