@@ -46,15 +46,14 @@ export const measurement: Measurement = {
       new URL(`${deployment.github.deliveries.url}`).origin,
     ];
     return async () => {
-      await takeJobs(deployment);
+      await withRedis(deployment, ({ queue }) => queue("reconcile").drain());
       const burst = sign(inBurst);
       const sample = {
         [bare.name]: await throughput(probot, burst),
         [taken.name]: await throughput(factory, burst),
         [slowest.name]: await p99(factory, sign(inStream)),
       };
-      const jobs = await takeJobs(deployment);
-      if (jobs !== inBurst + inStream) throw new Error(`${inBurst + inStream} webhooks made ${jobs} jobs.`);
+      await expectJobs(deployment, inBurst + inStream);
       return sample;
     };
   },
@@ -98,12 +97,14 @@ async function startBareProbot({ env }: Deployment): Promise<string> {
   return `http://127.0.0.1:${Number(port)}`;
 }
 
-function takeJobs(deployment: Deployment): Promise<number> {
+/** A webhook that was answered as too late still gets its job, a little later. A sweep may add one. */
+function expectJobs(deployment: Deployment, count: number): Promise<void> {
   return withRedis(deployment, async ({ queue }) => {
-    const jobs = queue("reconcile");
-    const count = await jobs.count();
-    await jobs.drain();
-    return count;
+    const [jobs, deadline] = [queue("reconcile"), performance.now() + 10_000];
+    while ((await jobs.count()) < count) {
+      if (performance.now() > deadline) throw new Error(`${count} webhooks made ${await jobs.count()} jobs.`);
+      await setTimeout(100);
+    }
   });
 }
 
@@ -132,8 +133,9 @@ async function p99(origin: string, deliveries: Signed[]): Promise<number> {
   return times[Math.ceil(times.length * 0.99) - 1];
 }
 
+/** Factory answers 503 after 1.5 s, so that shows in the figures. */
 async function deliver(pool: Pool, delivery: Signed): Promise<void> {
   const { statusCode, body } = await pool.request({ method: "POST", path: webhookPath, ...delivery });
   const text = await body.text();
-  if (statusCode >= 300) throw new Error(`A webhook was answered with ${statusCode}: ${text}`);
+  if (statusCode >= 300 && statusCode !== 503) throw new Error(`A webhook was answered with ${statusCode}: ${text}`);
 }
