@@ -100,6 +100,8 @@ services:
     volumes:
       - ${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
       - ./deploy/opensandbox.toml:/etc/opensandbox/config.toml:ro
+      # Its list of snapshots. Without that, nothing would delete their images.
+      - opensandbox:/root/.opensandbox
     networks: [computers]
     extra_hosts: ["host.docker.internal:host-gateway"]
     healthcheck:
@@ -135,5 +137,6 @@ networks:
 
 volumes:
   data:
+  opensandbox:
   redis:
   relay:

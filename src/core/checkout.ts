@@ -5,8 +5,8 @@ export interface Checkout {
   branch: string;
   /** The host's git object folder, for a computer that can borrow it read-only. */
   objects: string;
-  /** A git pack of the commit and its history, for a computer that cannot. */
-  pack(): AsyncIterable<Uint8Array>;
+  /** A git pack of the commit and its history, for a computer that cannot. It may leave out those of `had`. */
+  pack(had?: string): AsyncIterable<Uint8Array>;
   /** Each file of the commit. */
   entries?(): PromiseLike<{ path: string; mode: string; blob: string }[]>;
   /** Fetches what the commit only points at. Undefined if it points at nothing. */

@@ -40,8 +40,15 @@ export function checkoutOf(store: Store, remote: Remote, commit: string, branch:
     };
   }
 
+  async function* packSince(had?: string): AsyncIterable<Uint8Array> {
+    const git = await store.open();
+    // It may be gone from the branch, and so from a cache that was made anew.
+    const known = had && (await git.attempt(["cat-file", "-e", objectId(had)])).code === 0;
+    yield* pack(store, known ? [commit, `^${had}`] : [commit]);
+  }
+
   const objects = join(store.folder, "objects");
-  return { commit: objectId(commit), branch, objects, pack: () => pack(store, [commit]), entries, extras };
+  return { commit: objectId(commit), branch, objects, pack: packSince, entries, extras };
 }
 
 async function* pack(store: Store, commits: readonly string[]): AsyncIterable<Uint8Array> {

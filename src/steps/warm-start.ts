@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { LRUCache } from "lru-cache";
+import { codexVersion } from "../agents/codex/programs.ts";
 import type { ComputerSpec } from "../computers/computer.ts";
 import { issueOfBranch } from "../core/address.ts";
 import { Later } from "../core/later.ts";
@@ -89,7 +90,9 @@ async function keyOf(services: Services, spec: ComputerSpec, purpose: Purpose): 
   const { config } = services;
   const borrower = borrowerOf(target, spec.name);
   const inputs = entries.filter(({ path }) => isInput(path, installs));
-  const machine = config.OPEN_SANDBOX_URL ? [image, config.FACTORY_GATEWAY_URL] : [process.version, process.arch];
+  const machine = config.OPEN_SANDBOX_URL
+    ? [image, codexVersion(), config.FACTORY_GATEWAY_URL]
+    : [process.version, process.arch];
   const network = [allowedHosts, borrower.wishes, registriesOf(config, borrower).map(({ name, url }) => [name, url])];
   const shape = JSON.stringify([target.base?.branch, installs, inputs, outfit, machine, network]);
   return warmKey(target.place.repositoryId, createHash("sha256").update(shape).digest("hex"));

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -91,6 +92,16 @@ test("a checkout's pack holds the commit and its history", async () => {
   await execa({ cwd })`git init`;
   await execa({ cwd, input: Readable.from(repository.checkout(head, "work").pack()) })`git index-pack --stdin --strict`;
   expect((await execa({ cwd })`git log --format=%s ${head}`).stdout).toBe("Second\nFirst");
+});
+
+test("a checkout's pack leaves out a commit that the computer has, if the cache knows it", async () => {
+  const { repository, commit } = await makeOrigin();
+  const had = await commit("head -c 300000 /dev/urandom > noise");
+  const head = await commit("echo a > a");
+  await repository.fetch(["main"]);
+  const sizeSince = async (id: string) => (await buffer(repository.checkout(head, "work").pack(id))).length;
+  expect(await sizeSince(had)).toBeLessThan(1000);
+  expect(await sizeSince("1".repeat(40))).toBeGreaterThan(300_000);
 });
 
 test("the host's git configuration has no effect", async () => {

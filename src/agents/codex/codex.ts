@@ -81,8 +81,9 @@ async function launch(computer: Computer, brief: Brief, request: object): Promis
   throw new Fault("agent_died", await server.errors(), { cause: sendError });
 }
 
-async function sendAll(server: Process, messages: object[]): Promise<void> {
-  for (const message of messages) await server.send(JSON.stringify(message));
+/** In one write, which is one round trip. */
+function sendAll(server: Process, messages: object[]): Promise<void> {
+  return server.send(messages.map((message) => JSON.stringify(message)).join("\n"));
 }
 
 async function* events(server: Process, thread: Thread, signal: AbortSignal): AsyncGenerator<AgentEvent> {

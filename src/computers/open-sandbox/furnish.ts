@@ -64,7 +64,7 @@ export async function claim(execd: Execd, allowedHosts: readonly string[]): Prom
 export async function furnish(execd: Execd, { checkout, allowedHosts }: ComputerSpec, from?: Snapshot): Promise<void> {
   const [extras] = await Promise.all([
     checkout && bringExtras(execd, checkout),
-    checkout && checkout.commit !== from?.commit && bringPack(execd, checkout.commit, checkout.pack()),
+    checkout && checkout.commit !== from?.commit && bringPack(execd, checkout.commit, checkout.pack(from?.commit)),
     claim(execd, allowedHosts),
   ]);
   const start = from ? trustSizeAndTime : { IDENTITY: gitIdentity };

@@ -8,6 +8,7 @@ import { homeOf, operatorOf } from "./problems.ts";
 /** Tells each person whose turn it is, on their sub-issue, and says so there once it no longer is. */
 export function turnComments(target: Target): Surface[] {
   if (target.run.status !== "running") return [];
+  const told = Object.keys(target.shown).filter((key) => /^(human|hand-off):/.test(key) && target.shown[key]?.id);
   return tasksOf(target).flatMap((task): Surface[] => {
     const { issue } = task;
     const standing = standingOf(target, task);
@@ -30,7 +31,7 @@ export function turnComments(target: Target): Surface[] {
     }
 
     const over: Wording = { template: "turn-over", values: { ...values, done: standing.is === "done" } };
-    const keys = new Set([...asked.keys(), ...earlierKeys(target, task)]);
+    const keys = new Set([...asked.keys(), ...told.filter((key) => key.split(":")[1] === task.id)]);
     return [...keys].map((key) => ({
       kind: "comment",
       key,
@@ -38,12 +39,6 @@ export function turnComments(target: Target): Surface[] {
       body: asked.get(key) ?? over,
     }));
   });
-}
-
-function earlierKeys({ shown }: Target, { id }: Task): string[] {
-  return Object.keys(shown).filter(
-    (key) => shown[key]?.id && (key === `human:${id}` || key.startsWith(`hand-off:${id}:`)),
-  );
 }
 
 function peopleFor(target: Target, { issue }: Task): string[] {
