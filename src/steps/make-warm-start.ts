@@ -1,4 +1,4 @@
-import type { Computer, ComputerSpec, Computers, Environment } from "../computers/computer.ts";
+import type { Computer, ComputerSpec, Computers, Environment, Exit } from "../computers/computer.ts";
 import type { Outfit } from "../core/outfit.ts";
 import { Fault } from "../core/problem.ts";
 import { logOf, verdictOf } from "../core/proof.ts";
@@ -27,7 +27,7 @@ export async function makeWarmStart(computers: Computers, order: Order): Promise
   const computer = await computers.create(spec);
   try {
     if (installs.length > 0) await install(computer, order);
-    await demand(computer, sealScript, conditions, { SECRETS: secrets.join(" "), WAIT: large ? "1" : "0" });
+    await demand(computer, sealScript, conditions, { SECRETS: secrets.join(" "), LARGE: large ? "1" : "" });
     await computers.warmStarts?.keep(spec.name, key);
   } finally {
     await computer.release();
@@ -47,15 +47,19 @@ async function install(computer: Computer, { installs, outfit, conditions }: Ord
   else await demand(computer, undoScript, conditions);
 }
 
-async function canStay(computer: Computer, installs: string[], { signal }: Conditions): Promise<boolean> {
-  if ((await computer.run(examineScript, { signal })).code !== 0) return false;
+async function canStay(computer: Computer, installs: string[], conditions: Conditions): Promise<boolean> {
+  if ((await run(computer, examineScript, conditions)).code !== 0) return false;
   const read = await computer.read(readPath, maxReadBytes);
   if (!read || read.length === maxReadBytes) return false;
   return standsAlone(installs, Buffer.from(read).toString().split("\0").slice(0, -1));
 }
 
 async function demand(computer: Computer, script: string, conditions: Conditions, env?: Environment): Promise<void> {
-  const { signal, minutes } = conditions;
-  const { code, output } = await computer.run(script, { env, signal, timeoutMs: minutes * 60_000 });
+  const { code, output } = await run(computer, script, conditions, env);
   if (code !== 0) throw new Error(`A warm start's script failed: ${output.slice(-2000)}`);
+}
+
+/** Other tasks are waiting, so nothing that an install left can make this last for ever. */
+function run(computer: Computer, script: string, { signal, minutes }: Conditions, env?: Environment): Promise<Exit> {
+  return computer.run(script, { env, signal, timeoutMs: minutes * 60_000 });
 }

@@ -29,7 +29,7 @@ ${listHome} > ${homeBefore}
 export const examineScript = String.raw`
 set -euo pipefail
 git ls-files -z | xargs -0 -r stat --printf '%X %n\0' -- | sed -zn '/^0 /!s/^[0-9]* //p' > ${readPath}
-scripts='\b((pre|post)?(install|prepare)|prepublish|dependencies)"? *: *["a-z./]'
+scripts='\b((pre|post)?(install|prepare)|prepublish|devPreinstall|dependencies)"? *: *[^{[:space:]]'
 if git grep --quiet --cached -E "$scripts" -- '*package.json' '*package.json5' '*package.yaml'; then exit 1; fi
 [ -z "$(git ls-files -- '*binding.gyp' '*.pnpmfile.*')" ]
 [ -z "$(git ls-files --others --directory --no-empty-directory --exclude-per-directory=.gitignore)" ]
@@ -47,10 +47,13 @@ cd ~
 ${listHome} | comm -z -23 - ${homeBefore} | xargs -0 -r rm -f --
 `;
 
-/** Removes the files in `$SECRETS`. Git reads again each file that is no older than the index, hence the wait. */
+/**
+ * Removes the files in `$SECRETS`. An overlay cannot rename a folder that it began with, so each computer checks out a
+ * small tree's folders for itself. A large tree waits, since git reads again each file that is no older than the index.
+ */
 export const sealScript = `
 set -euo pipefail
 rm -rf -- $SECRETS ~/.npm/_logs
-sleep "$WAIT"
+if [ -n "$LARGE" ]; then sleep 1; else git rm --quiet --force --ignore-unmatch -- '*/*'; fi
 git update-index -q --refresh --force-write-index
 `;

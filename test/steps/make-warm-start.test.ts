@@ -21,6 +21,7 @@ test.for([
   { does: "reads a source", more: "cp README.md node_modules", stays: false },
   { does: "leaves a file that git would see", more: "touch generated", stays: false },
   { does: "may run the project's scripts", scripts: { postinstall: "ls > node_modules/index" }, stays: false },
+  { does: "may run pnpm's own script", scripts: { "pnpm:devPreinstall": "ls" }, stays: false },
 ])("promises 2 and 5: if an install $does, its result stays: $stays", async (row, { computers, checkout }) => {
   const script = `echo '${JSON.stringify({ scripts: row.scripts })}' > package.json; echo node_modules > .gitignore
     git add .; git -c user.name=Ada -c user.email=ada@example.org commit -qm Depend; git rev-parse HEAD`;
