@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, vi } from "vitest";
@@ -33,6 +33,13 @@ test("a warm start's files go with its last computer, and so does what a crash l
   await computer.release();
   await computers.warmStarts?.drop([]);
   expect(await readdir(files)).toEqual([]);
+});
+
+test("a computer starts cold if its warm start is damaged", async ({ computers, checkout, host }) => {
+  const from = await keepFirst(computers, checkout);
+  await rm(join(host.folder, "data/warm-starts/files"), { recursive: true });
+  const computer = await computers.create({ name: "one", checkout, allowedHosts: [], from });
+  expect(await outputOf(computer, "ls")).toBe("README.md\nbuild.sh\nlink");
 });
 
 test("with a bubblewrap that has no overlays, a computer gets a copy", async ({ computers, checkout, host }) => {

@@ -89,7 +89,12 @@ export function localComputers({
     return checkOut(bubblewrap(system(), computerMounts(layout, resolve(checkout.objects))), layout, checkout);
   }
 
-  async function create({ name, checkout, allowedHosts, from }: ComputerSpec): Promise<Computer> {
+  /** A damaged warm start would otherwise stop all of a repository's work. Any other fault comes again. */
+  function create(spec: ComputerSpec): Promise<Computer> {
+    return spec.from ? make(spec).catch(() => make({ ...spec, from: undefined })) : make(spec);
+  }
+
+  async function make({ name, checkout, allowedHosts, from }: ComputerSpec): Promise<Computer> {
     const layout = layoutOf(folder, name);
     const computer = new LocalComputer(layout, sandboxes);
     const objects = checkout && resolve(checkout.objects);
