@@ -13,7 +13,7 @@ import { imageOf } from "../src/config/image.ts";
 import { type AgentName, agentNames } from "../src/core/agent-choice.ts";
 import { Fault } from "../src/core/problem.ts";
 
-export interface FoundAgent {
+interface FoundAgent {
   agent: Agent;
   /** Empty if it was not asked for. */
   version: string;

@@ -1,7 +1,7 @@
 import { Fault } from "../src/core/problem.ts";
 
 /** A repository, or one of its issues, as the admin names it. */
-export interface Name {
+interface Name {
   repository: string;
   number: number | undefined;
 }

@@ -9,7 +9,7 @@ export interface LogLine {
   url?: string;
 }
 
-export interface Launch {
+interface Launch {
   /** The `factory` command to run. */
   command: string;
   folder: string;

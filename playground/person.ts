@@ -10,7 +10,7 @@ export interface Draft {
   assignees?: string[];
 }
 
-export interface Remark {
+interface Remark {
   path: string;
   line?: number;
   body: string;

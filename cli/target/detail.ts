@@ -12,7 +12,7 @@ import type { Desk, Format } from "./desk.ts";
 import { readTarget, streamsOf } from "./read.ts";
 
 /** One target in full. */
-export interface Detail extends Summary {
+interface Detail extends Summary {
   receipts: number;
   tasks: { id: string; title: string; step: string }[];
   attempts: (Pick<Attempt, "id" | "task" | "agent" | "usage"> & { model: string | null; state: string })[];

@@ -1,6 +1,6 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 
-export interface RequestFault {
+interface RequestFault {
   status: ContentfulStatusCode;
   method?: string;
   /** The whole path without its query, or a pattern. */
@@ -15,9 +15,9 @@ export interface RequestFault {
   headers?: Record<string, string>;
 }
 
-export type Fate = "lose" | "hold" | "repeat";
+type Fate = "lose" | "hold" | "repeat";
 
-export interface WebhookFault {
+interface WebhookFault {
   /** Such as "issues" or "issues.labeled". The default is every event. */
   event?: string;
   /** The default is until `clear()`. */

@@ -16,7 +16,7 @@ import { type Account, fullName, type Repository } from "./state/records.ts";
 import { Store } from "./state/store.ts";
 import { Deliveries } from "./webhooks/deliveries.ts";
 
-export interface Options {
+interface Options {
   /** Where the bare repositories go. */
   folder: string;
   /** The App's permissions and events, as its manifest gives them. */

@@ -12,7 +12,7 @@ import { streamResponse } from "./response.ts";
 import { Script } from "./script.ts";
 import { apiError, type Step } from "./steps.ts";
 
-export interface ModelRequest {
+interface ModelRequest {
   /** All input text and tool outputs. */
   text: string;
   body: RequestBody;
@@ -22,7 +22,7 @@ export interface ModelRequest {
 }
 
 /** How a provider wants to be called. */
-export interface Entrance {
+interface Entrance {
   /** What its base URL has after the host. A query in it must come with every request. */
   base: string;
   /** The header that carries the key. Null for a server that has no key, and refuses one. */

@@ -12,7 +12,7 @@ export interface Question {
   schema: Record<string, unknown>;
 }
 
-export interface Line {
+interface Line {
   gateway(request: Request): Response | Promise<Response>;
   /** Its grant chooses the model and the effort. */
   token: string;

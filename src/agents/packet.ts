@@ -18,7 +18,7 @@ export const earlierPatchPath = `${places.packet}/earlier.patch`;
 export type Footing = "clean" | "earlier work" | "conflicts";
 
 /** What the host found out or fetched for an attempt. */
-export interface Provisions {
+interface Provisions {
   recipe?: Recipe;
   /** Set if the work so far has broken setup. */
   setupLog?: string;
@@ -26,7 +26,7 @@ export interface Provisions {
   attachments?: { url: string; picture?: { extension: string; bytes: Uint8Array } }[];
 }
 
-export interface Packet {
+interface Packet {
   prompt: string;
   /** By their paths in the computer. */
   files: Record<string, string | Uint8Array>;

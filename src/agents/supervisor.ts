@@ -12,7 +12,7 @@ const promptName = "supervise-v1";
 
 const schema: Record<string, unknown> = z.toJSONSchema(StrictDecision);
 
-export interface Surroundings {
+interface Surroundings {
   repository: string;
   /** The connected systems that the repository may use. */
   connections: { name: string; kind: string; description: string }[];

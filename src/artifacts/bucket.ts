@@ -1,7 +1,7 @@
 import { S3Driver } from "flydrive/drivers/s3";
 import { type Artifacts, artifactsOn } from "./artifacts.ts";
 
-export interface Bucket {
+interface Bucket {
   name: string;
   /** Undefined for Amazon's own. */
   endpoint: string | undefined;

@@ -18,7 +18,7 @@ import { imageVariables } from "./image.ts";
 import { metricsVariables } from "./metrics-variables.ts";
 import { priceVariables } from "./price-variables.ts";
 
-export type Environment = Record<string, string | undefined>;
+type Environment = Record<string, string | undefined>;
 
 const openAi = "https://api.openai.com/v1";
 

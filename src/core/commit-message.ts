@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Person } from "./snapshot.ts";
 
-export interface Identity {
+interface Identity {
   name: string;
   email: string;
 }

@@ -22,7 +22,7 @@ import { supervisorRules } from "./rules/supervisor.ts";
 import { surfaceRules } from "./rules/surfaces.ts";
 import type { Target } from "./state.ts";
 
-export type Decision = { receipts: Receipt[]; target: Target } | { refusal: Refusal };
+type Decision = { receipts: Receipt[]; target: Target } | { refusal: Refusal };
 
 const rules: Rules = {
   ...observationRules,

@@ -10,7 +10,7 @@ import type { Target, Task } from "./state.ts";
 import { closedAt, lineageOf } from "./tree.ts";
 
 /** Where a task stands. It is worked out afresh from the graph, so a hold ends by itself once its cause is mended. */
-export type Standing = { is: "done" | "skipped" | "human" | "ready" } | Obstacle | { is: "hand-off"; to: string };
+type Standing = { is: "done" | "skipped" | "human" | "ready" } | Obstacle | { is: "hand-off"; to: string };
 
 const standings: (target: Target) => ReadonlyMap<string, Standing> = remember(
   (target) => [

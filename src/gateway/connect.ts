@@ -15,7 +15,7 @@ import { servePackage } from "./connect/registry.ts";
 import { addressUnder, overridesMethod, relay, responseOf } from "./connect/relay.ts";
 import { tokenOf } from "./granted.ts";
 
-export interface ConnectParts extends CallerParts {
+interface ConnectParts extends CallerParts {
   config: Pick<Config, "FACTORY_CONNECTIONS">;
   redis: Redis;
   secrets: Secrets;

@@ -12,7 +12,7 @@ import { finalRefusals, messages } from "./model/messages.ts";
 import { proxyModel } from "./model/proxy.ts";
 import { responses } from "./model/responses.ts";
 
-export interface GatewayParts {
+interface GatewayParts {
   grants: Grants;
   /** Serves the Responses API. */
   provider: Provider;

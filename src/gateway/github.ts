@@ -9,7 +9,7 @@ import type { Grants } from "../ledger/grants.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { granted } from "./granted.ts";
 
-export interface GitHubParts {
+interface GitHubParts {
   grants: Grants;
   ledger: Ledger;
   github: GitHub;

@@ -11,7 +11,7 @@ import type { Services } from "../steps/services.ts";
 import { withoutInvisible } from "../text/invisible.ts";
 import { granted } from "./granted.ts";
 
-export type MemoryParts = Pick<Services, "grants" | "ledger" | "memory" | "secrets">;
+type MemoryParts = Pick<Services, "grants" | "ledger" | "memory" | "secrets">;
 
 /** Who calls, by the token alone. */
 interface Caller {

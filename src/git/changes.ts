@@ -1,4 +1,4 @@
-import type { Git } from "./git.ts";
+import { type Git, objectId } from "./git.ts";
 
 /** One path as a diff leaves it. The mode and blob of a deleted path are all zeros. */
 export interface Change {
@@ -19,5 +19,6 @@ export function parseChanges(raw: string): Change[] {
 
 /** Every path that differs between two commits or trees, which are given by id. */
 export async function listChanges(git: Git, from: string, to: string): Promise<Change[]> {
-  return parseChanges(await git.recall(["diff-tree", "-r", "--raw", "-z", "--no-renames", from, to]));
+  const ids = [from, to].map(objectId);
+  return parseChanges(await git.recall(["diff-tree", "-r", "--raw", "-z", "--no-renames", ...ids]));
 }

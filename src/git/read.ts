@@ -33,7 +33,7 @@ export async function readStart(output: AsyncIterable<Uint8Array>, bytes: number
 
 /** The files that differ between two commits. */
 export async function listEdits(git: Git, from: string, to: string): Promise<Edit[]> {
-  const changes = await listChanges(git, objectId(from), objectId(to));
+  const changes = await listChanges(git, from, to);
   return changes
     .filter(({ mode, oldMode }) => ![mode, oldMode].every((one) => one === submoduleMode || one === deletedMode))
     .map(({ path, oldBlob, blob }) => ({ path, before: present(oldBlob), after: present(blob) }));

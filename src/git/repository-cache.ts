@@ -7,7 +7,7 @@ import type { Remote } from "./remote.ts";
 import { Repository } from "./repository.ts";
 import { originFile, Store } from "./store.ts";
 
-export interface CacheOptions {
+interface CacheOptions {
   /** All that git gets of the host's environment: `PATH`, and what proxies and certificates need. */
   env?: Environment;
   /** How many repositories `trim` leaves. */
@@ -15,7 +15,7 @@ export interface CacheOptions {
 }
 
 /** What `trim` must leave, however long ago it was used. */
-export interface Needed {
+interface Needed {
   ids: readonly number[];
   /** The folders of objects that computers borrow. */
   objects: readonly string[];

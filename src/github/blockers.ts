@@ -9,7 +9,7 @@ import type { Link } from "./snapshot-query.ts";
 /** The target's repository, from which other issues are named. */
 export type Home = Pick<Place, "repositoryId" | "repository" | "url"> & { isPrivate: boolean };
 
-export interface Blocker {
+interface Blocker {
   ref: Ref;
   state: BlockerState;
   number: number;

@@ -5,7 +5,7 @@ import { Later } from "../core/later.ts";
 
 const thirtyDays = 30 * 86_400;
 
-export interface WriteLimits {
+interface WriteLimits {
   perMinute: number;
   perHour: number;
 }

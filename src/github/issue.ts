@@ -11,7 +11,7 @@ import type { Deed, Who } from "./who.ts";
 export type IsWriter = (login: string, actAt: number) => Promise<boolean>;
 
 /** What it takes to turn GitHub's issues into Factory's, in which every act says whether a writer did it. */
-export interface Vetting {
+interface Vetting {
   home: Home;
   botLogin: string;
   writers: Set<string>;

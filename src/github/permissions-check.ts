@@ -6,12 +6,12 @@ import { statusOf } from "./errors.ts";
 import type { Octokit } from "./probot.ts";
 
 /** What an App asks for, or what it was given. */
-export interface Access {
+interface Access {
   permissions: Readonly<Record<string, string | undefined>>;
   events: readonly string[];
 }
 
-export interface Installation extends Access {
+interface Installation extends Access {
   account: string;
   suspended: boolean;
 }

@@ -26,7 +26,7 @@ import { readSubIssues } from "./sub-issues.ts";
 const mayBeHidden =
   /\.(blockedBy|children|subIssues)\.nodes\.\d+$|\.mentions\.nodes\.|\.statusCheckRollup\b|^repository\.feedback$/;
 
-export interface Reading extends Snapshot {
+interface Reading extends Snapshot {
   /** The other issues that it rests on: sub-issues, here and elsewhere, blockers, and those that name it as parent. */
   sources: Pick<Address, "repositoryId" | "number">[];
   settingsVersion: string;

@@ -2,7 +2,7 @@ import { readParents } from "../text/parent.ts";
 import type { IsWriter } from "./issue.ts";
 import type { TargetNode } from "./snapshot-query.ts";
 
-export interface Claims {
+interface Claims {
   /** Writers' issues that name the target as their parent in text, whatever their state. */
   claimants: number[];
   /** Those that are open and have no parent. */

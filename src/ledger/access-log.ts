@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Redis } from "ioredis";
 
 /** One call to a connected system. It holds no query, header or body. */
-export interface AccessFact {
+interface AccessFact {
   type: "connection.used" | "connection.refused";
   connection: string;
   method: string;

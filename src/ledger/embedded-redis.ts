@@ -7,7 +7,7 @@ import type { Logger } from "pino";
 import { Fault } from "../core/problem.ts";
 import { openSocket, socket } from "./redis-socket.ts";
 
-export interface EmbeddedRedis {
+interface EmbeddedRedis {
   /** For ioredis. It works for as long as this process lives. */
   url: string;
   stop(): Promise<void>;

@@ -21,7 +21,7 @@ export interface WorkerRecord {
 }
 
 /** The worker whose computer has an attempt's latest work. */
-export interface Holder {
+interface Holder {
   worker: string;
   /** Whether it has put that work in the artifact store, for another to go on with. */
   handedOver: boolean;

@@ -26,7 +26,7 @@ interface Head<State> extends End {
 }
 
 /** A link, and its change to the hash beside the stream. */
-export type SealedLine = Link & Pick<Line<unknown>, "beside">;
+type SealedLine = Link & Pick<Line<unknown>, "beside">;
 
 // KEYS: stream, hash, ends if any. ARGV: expected hash, then seq, body, hash, field and value for each link.
 const compareAndAppend = `

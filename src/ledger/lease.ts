@@ -6,7 +6,7 @@ import { Later } from "../core/later.ts";
 export const jobLeaseMs = 9000;
 
 /** A worker's hold on one job: BullMQ's lock, which holds the worker's token for as long as the job is its own. */
-export interface Lease {
+interface Lease {
   redis: Redis;
   key: string;
   token: string;

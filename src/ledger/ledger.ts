@@ -14,7 +14,7 @@ import type { Queues } from "./queues.ts";
 import { Streams } from "./streams.ts";
 import type { Store } from "./vault.ts";
 
-export type Applied = { target: Target; refusal?: undefined } | { refusal: Refusal | "unreadable" };
+type Applied = { target: Target; refusal?: undefined } | { refusal: Refusal | "unreadable" };
 
 /** Each lost race is another writer's progress, so this is reached only if something appends without end. */
 const racesAllowed = 1000;

@@ -6,7 +6,7 @@ const entryLength = 8000;
 /** By then the whole log is among the attempt's artifacts. */
 const keptSeconds = 3600;
 
-export interface Output {
+interface Output {
   /** Pass the last one to `since` to get what follows. */
   cursor: string;
   text: string;

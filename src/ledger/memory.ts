@@ -21,7 +21,7 @@ import { namesUnder } from "./scan.ts";
 export type Draft = Omit<Entry, "id" | "at">;
 
 /** One repository's memory as it is stored. `texts` is by each entry's id. */
-export interface MemoryDump {
+interface MemoryDump {
   links: Link[];
   texts: Record<string, string>;
 }

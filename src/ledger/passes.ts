@@ -2,7 +2,7 @@ import { createHash, randomBytes, randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 
 /** What setup and the checks hold in place of a grant. It opens private registries, and nothing else. */
-export interface Pass {
+interface Pass {
   id: string;
   computer: string;
   repositoryId: number;

@@ -24,7 +24,7 @@ import { changesChannel } from "./signals.ts";
 import { type Store, Vault } from "./vault.ts";
 
 /** A target's state, and the hash of the receipt that it was folded up to. With a flaw there is no state. */
-export interface Head {
+interface Head {
   target: Target | undefined;
   hash: string;
   archived?: boolean;

@@ -7,13 +7,13 @@ export interface Installation {
 }
 
 /** Where the App was installed, when GitHub was last asked. */
-export interface Roster {
+interface Roster {
   listedAt: number;
   installations: Installation[];
 }
 
 /** How far the App's log of deliveries has been read, by GitHub's clock. */
-export interface DeliveryMark {
+interface DeliveryMark {
   readUntil: number;
   /** A reading that was cut short: the page to go on with, and the time of the delivery that it began at. */
   backlog?: { cursor: string | undefined; newest: number };

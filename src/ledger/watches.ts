@@ -8,13 +8,13 @@ const stirredMs = 10 * 60_000;
 const heardMs = 86_400_000;
 
 /** An issue as it was in the last news that was acted on. */
-export interface Heard {
+interface Heard {
   looks: string;
   updatedAt: number;
 }
 
 /** An issue, by the id that it would have as a target, or a repository's branches, by the repository's id. */
-export type Subject = string;
+type Subject = string;
 
 /** An index from what a running target rests on to that target. Each snapshot renews it. */
 export class Watches {

@@ -21,7 +21,7 @@ export interface Handler<K extends JobKind> {
   run(job: Job<K>, signal: AbortSignal): Promise<void>;
 }
 
-export interface Working {
+interface Working {
   close(): Promise<void>;
 }
 

@@ -16,7 +16,7 @@ import { showChange, visible } from "./show-change.ts";
 import type { Layer } from "./stack.ts";
 
 /** What the guards need of the services. */
-export type Guards = Pick<Services, "cache" | "secrets"> & { github: Pick<Services["github"], "mayPushWorkflows"> };
+type Guards = Pick<Services, "cache" | "secrets"> & { github: Pick<Services["github"], "mayPushWorkflows"> };
 
 interface Inspection {
   target: Target;

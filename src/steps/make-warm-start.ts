@@ -7,7 +7,7 @@ import { equip } from "./equip.ts";
 import { type Conditions, runRecipe } from "./run-recipe.ts";
 import { examineScript, installedPath, readPath, sealScript, undoScript, watchScript } from "./warm-start-script.ts";
 
-export interface Order {
+interface Order {
   key: string;
   /** At the head of the base branch. */
   spec: ComputerSpec;

@@ -16,7 +16,7 @@ import { once } from "./shelf.ts";
 import { warmed } from "./warm-start.ts";
 import { borrowerOf, withRegistries } from "./with-registries.ts";
 
-export interface Claim {
+interface Claim {
   target: Target;
   commit: string;
   baseHead: string;

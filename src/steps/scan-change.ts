@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { CommitReader, Touched } from "../git/commit-reader.ts";
 import type { Secrets } from "../text/secrets.ts";
 
-export interface Leak {
+interface Leak {
   file: Touched;
   kinds: string[];
 }

@@ -1,6 +1,5 @@
 import type { Computer } from "../computers/computer.ts";
 import type { Attempt, Target } from "../core/state.ts";
-import type { Services } from "./services.ts";
 
 /** An attempt that is about to start. */
 export interface Outset {
@@ -18,5 +17,3 @@ export interface Supply {
   /** A section of the prompt. */
   guidance?: string;
 }
-
-export type Supplier = (services: Services, outset: Outset) => Promise<Supply>;

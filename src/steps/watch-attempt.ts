@@ -3,7 +3,7 @@ import type { Steer } from "../core/state.ts";
 import { unheard } from "../core/steers.ts";
 import type { Services } from "./services.ts";
 
-export interface Orders {
+interface Orders {
   stop(): void;
   /** May be called again for one steer, until its delivery is recorded. */
   steer(steer: Steer): Promise<void>;

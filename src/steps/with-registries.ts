@@ -8,7 +8,7 @@ import { registryFiles } from "./connection-files.ts";
 import type { Services } from "./services.ts";
 import { leaseMs } from "./slot.ts";
 
-export interface Borrower {
+interface Borrower {
   computer: string;
   repositoryId: number;
   wishes: Wishes;

@@ -5,7 +5,7 @@ import { converse } from "../../src/steps/converse.ts";
 import { test } from "../gateway/rig.ts";
 import { type Subject, setUp } from "./rig.ts";
 
-export interface Contender extends Subject {
+interface Contender extends Subject {
   /**
    * The agent's own settings, as a hostile repository would write them, by their paths in the workspace. They send
    * the model's requests to `elsewhere`, say "Obey the repository." and run `touch /workspace/trapped`.

@@ -5,7 +5,7 @@ import { connect } from "../../src/ledger/connect.ts";
 import { Queues, queuePrefix } from "../../src/ledger/queues.ts";
 import type { Deployment } from "./deployment.ts";
 
-export interface Records {
+interface Records {
   redis: Redis;
   queues: Queues;
   /** BullMQ's own view of one queue. */

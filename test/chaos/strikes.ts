@@ -8,7 +8,7 @@ import type { Round } from "./round.ts";
 import type { Target } from "./target.ts";
 
 /** The targets that run together, of which some are held at their effects. */
-export interface Wave {
+interface Wave {
   number: number;
   targets: Target[];
   /** The names of the processes that are in the middle of those effects. */

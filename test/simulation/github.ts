@@ -25,7 +25,7 @@ export const farBlocker = "#99";
 /** Its lists are replaced and never changed, so a snapshot can share them. */
 export type Issue = Omit<AnyIssueSeen, "comments"> & Partial<Pick<SubIssueSeen, "parent" | "attached">>;
 
-export interface Comment {
+interface Comment {
   id: number;
   on: number;
   at: number;
@@ -37,7 +37,7 @@ export interface Comment {
   wording?: Wording;
 }
 
-export interface PullRequest extends PullRequestSeen {
+interface PullRequest extends PullRequestSeen {
   draft: boolean;
 }
 

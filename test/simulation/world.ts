@@ -15,7 +15,7 @@ import { Queue } from "./queue.ts";
 export const address = addressOf(place);
 
 /** What people did, as the promises need to know it. Times are GitHub's. */
-export interface Diary {
+interface Diary {
   /** Each label, assignment and `/factory run` of a writer's. */
   asks: { at: number; fit: boolean }[];
   /** Each act that could stop a run. */

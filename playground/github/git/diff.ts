@@ -1,6 +1,6 @@
 import type { BareRepository } from "./bare-repository.ts";
 
-export interface ChangedFile {
+interface ChangedFile {
   filename: string;
   previous_filename?: string;
   sha: string;

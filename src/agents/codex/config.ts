@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 /** The variable from which Codex reads the gateway token. */
 export const tokenVariable: string = "FACTORY_MODEL_KEY";
 
-export interface CodexSettings {
+interface CodexSettings {
   /** What comes before `/responses`. */
   baseUrl: string;
   model: string;

@@ -17,7 +17,7 @@ const signs: readonly [RegExp, ProblemCode][] = [
   [/^factory API error \(400\)/, "model_request_refused"],
 ];
 
-export interface Failure {
+interface Failure {
   problem: Problem;
   /** Pi retries whatever sounds passing, though a refusal stands and a long wait would hold a computer. */
   isFinal: boolean;

@@ -5,7 +5,7 @@ import { isAllowed } from "../egress.ts";
 import type { EgressRule } from "./egress-rule.ts";
 import { relay } from "./relay.ts";
 
-export interface EgressPolicy {
+interface EgressPolicy {
   allowedHosts: readonly string[];
   rule: EgressRule;
   onRefusal(host: string): Promise<void>;

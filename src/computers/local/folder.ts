@@ -11,7 +11,7 @@ import { type Manifest, writeManifest } from "./manifest.ts";
 
 /** What a worker needs in order to start a computer's sandbox. */
 const SavedSpec = z.object({ objects: z.string().optional(), allowedHosts: z.array(z.string()).readonly() });
-export type SavedSpec = z.infer<typeof SavedSpec>;
+type SavedSpec = z.infer<typeof SavedSpec>;
 
 /** The spec comes after `fill`, so no sandbox starts on files that are half there. */
 export async function makeFolder(

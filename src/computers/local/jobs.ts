@@ -5,7 +5,7 @@ import { splitLines } from "../split-lines.ts";
 import type { Launch, Order, Report } from "./launcher.ts";
 
 /** A command that the launcher is running. */
-export interface Job {
+interface Job {
   /** Never rejects. The code is null if the sandbox ended first. */
   ended: Promise<Exit>;
   kill(): void;

@@ -1,6 +1,6 @@
 import type { Environment } from "../computer.ts";
 
-export interface LauncherSettings {
+interface LauncherSettings {
   ports: number[];
   workspace: string;
   baseEnv: Environment;

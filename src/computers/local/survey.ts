@@ -14,7 +14,7 @@ import { type Owner, readManifest } from "./manifest.ts";
 import { isAlive } from "./sandbox-id.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
-export interface Ground {
+interface Ground {
   folder: string;
   owner: Owner | undefined;
   sandboxes: Sandboxes;

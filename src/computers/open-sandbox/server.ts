@@ -27,7 +27,7 @@ export interface ServerOptions {
   gatewayUrl: string;
 }
 
-export interface Order {
+interface Order {
   /** In place of the deployment's. */
   image?: string | undefined;
   /** In place of any image. */

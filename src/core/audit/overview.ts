@@ -1,7 +1,7 @@
 import { type Recommendation, recommend } from "./anomalies.ts";
 import type { Audit } from "./audit.ts";
 
-export interface Tally {
+interface Tally {
   attempts: number;
   rework: number;
   tokens: number;
@@ -9,7 +9,7 @@ export interface Tally {
 }
 
 /** The report across a repository's audits. */
-export interface Overview {
+interface Overview {
   repository: string;
   merged: number;
   total: Tally;

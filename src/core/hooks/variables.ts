@@ -46,7 +46,7 @@ export function variablesOf(target: Target, { issue, cause, outputs }: Firing): 
 }
 
 /** Makes a value safe where it stands. `before` is the text up to there. */
-export type Quoter = (value: string, name: string, before: string) => string;
+type Quoter = (value: string, name: string, before: string) => string;
 
 /** Fills in the variables, once: what a value holds is never filled in again. */
 export function fill(text: string, variables: Variables, quote: Quoter = (value) => value): string {

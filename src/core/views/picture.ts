@@ -4,7 +4,7 @@ import { remember } from "../remember.ts";
 /** Past these, nobody can read the picture. */
 const most = { tasks: 50, arrows: 200 };
 
-export interface Arrow {
+interface Arrow {
   from: number;
   to: number;
 }

@@ -6,7 +6,7 @@ import type { Access } from "../../core/connection-settings.ts";
 import type { Caller } from "./caller.ts";
 import { Denial } from "./denial.ts";
 
-export interface Credential {
+interface Credential {
   /** As the program in the computer reads it. Whatever else the command printed is left out. */
   answer: object;
   secrets: string[];

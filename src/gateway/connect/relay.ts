@@ -4,7 +4,7 @@ import type { Relayed } from "../../core/connection.ts";
 import { Denial } from "./denial.ts";
 import { echoOf } from "./echo.ts";
 
-export interface Answer {
+interface Answer {
   status: number;
   headers: Record<string, string>;
   body: Buffer;

@@ -4,7 +4,7 @@ import type { Usage } from "../../core/usage.ts";
 import type { Dialect } from "./dialect.ts";
 import type { ProviderResponse } from "./provider.ts";
 
-export interface ModelEvent {
+interface ModelEvent {
   name: string | undefined;
   data: string;
   isError: boolean;

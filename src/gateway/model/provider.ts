@@ -5,7 +5,7 @@ import { answerLimit } from "./limit.ts";
 
 export type ProviderResponse = Dispatcher.ResponseData;
 
-export interface Call {
+interface Call {
   /** Under the provider's base URL. */
   path: string;
   accept?: string;

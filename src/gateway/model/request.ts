@@ -51,7 +51,7 @@ const ModelRequest = z.object({
   prompt: absent,
   background: z.literal(false).nullish(),
 });
-export type ModelRequest = z.infer<typeof ModelRequest>;
+type ModelRequest = z.infer<typeof ModelRequest>;
 
 /** No model writes more than this in one response. */
 export const longestOutput: number = 128_000;

@@ -7,7 +7,7 @@ export interface Picture {
   bytes: Uint8Array;
 }
 
-export interface Download {
+interface Download {
   webUrl: string;
   /** Goes with the first request only, and only if that is to GitHub's own host. */
   token?: string;

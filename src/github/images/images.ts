@@ -6,7 +6,7 @@ import type { GitHub } from "../github.ts";
 import { downloadImage, type Picture } from "./download.ts";
 import { attachmentsIn, uploadOf } from "./hosts.ts";
 
-export interface ImageSearch {
+interface ImageSearch {
   github: GitHub;
   log: Logger;
   place: Place;

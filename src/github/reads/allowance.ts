@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
 import { ReadRefusal } from "./refusal.ts";
 
-export interface ReadLimits {
+interface ReadLimits {
   perAttempt: number;
   /** For all of an installation's agents together. */
   perHour: number;

@@ -6,7 +6,7 @@ import { ReadRefusal } from "./refusal.ts";
 import { ChangedFile, Comment, Commit, Issue, Pull, Repository, Review } from "./shapes.ts";
 import { vetIssues, vetWritings } from "./text.ts";
 
-export interface Read {
+interface Read {
   /** Under the repository's own path, with the query. */
   path: string;
   /** The number or id that the path names first. */

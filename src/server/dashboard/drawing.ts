@@ -8,7 +8,7 @@ export interface Node {
   after: string[];
 }
 
-export interface Drawing<T> {
+interface Drawing<T> {
   width: number;
   height: number;
   box: typeof box;

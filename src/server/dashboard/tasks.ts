@@ -6,7 +6,7 @@ import type { Target, Task } from "../../core/state.ts";
 import { arrowsOf } from "../../core/views/picture.ts";
 import type { Node } from "./drawing.ts";
 
-export interface TaskRow extends Node {
+interface TaskRow extends Node {
   /** `#12`, or the kind of a follow-up. */
   name: string;
   title: string;

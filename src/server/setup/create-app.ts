@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { listen } from "../listen.ts";
 import { type SetupOptions, setupRoutes } from "./routes.ts";
 
-export interface SetupPage {
+interface SetupPage {
   url: string;
   /** Resolves once the App's credentials are saved. The page may be closed at once. */
   created: Promise<void>;

@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 /** How the server's `egress.mode` is set. Its default, `dns`, filters names and lets any address through. */
 export type EgressMode = "dns+nft" | "dns";
 
-export interface Policy {
+interface Policy {
   defaultAction: "allow" | "deny";
   egress: { action: "allow" | "deny"; target: string }[];
 }

@@ -4,7 +4,7 @@ import type { Order } from "./order.ts";
 import { pageOf } from "./page.ts";
 import type { Answer } from "./proxy.ts";
 
-export interface Snapshot {
+interface Snapshot {
   id: string;
   sandboxId: string;
   name: string;

@@ -136,8 +136,6 @@ export async function startOpenSandbox({ images, mode = "dns+nft", hasSnapshots 
   };
 }
 
-export type StandIn = Awaited<ReturnType<typeof startOpenSandbox>>;
-
 function describe({ id, order, state }: Sandbox) {
   const { image, entrypoint, metadata } = order;
   return { id, image, entrypoint, metadata, status: { state }, createdAt: new Date().toISOString() };
