@@ -25,12 +25,16 @@ cd ~
 ${listHome} > ${homeBefore}
 `;
 
-/** After them: lists what they read. It fails if the project has install scripts, or they left what git would see. */
+/**
+ * After them: lists what they read or hard-linked. It fails if the project has install scripts, or they left what git
+ * would see, or pnpm took in one of the project's folders, which it can clone without a read.
+ */
 export const examineScript = String.raw`
 set -euo pipefail
-git ls-files -z | xargs -0 -r stat --printf '%X %n\0' -- | sed -zn '/^0 /!s/^[0-9]* //p' > ${readPath}
+git ls-files -z | xargs -0 -r stat --printf '%X,%h %n\0' -- | sed -zn '/^0,1 /!s/^[0-9,]* //p' > ${readPath}
 scripts='\b((pre|post)?(install|prepare)|prepublish|devPreinstall|dependencies)"? *: *[^{[:space:]]'
 if git grep --quiet --cached -E "$scripts" -- '*package.json' '*package.json5' '*package.yaml'; then exit 1; fi
+if git grep --quiet --cached 'type: directory' -- '*pnpm-lock.yaml'; then exit 1; fi
 [ -z "$(git ls-files -- '*binding.gyp' '*.pnpmfile.*')" ]
 [ -z "$(git ls-files --others --directory --no-empty-directory --exclude-per-directory=.gitignore)" ]
 git diff --quiet HEAD --

@@ -19,6 +19,7 @@ const install = `cat package.json; mkdir -p node_modules ~/.npm/_cacache
 test.for([
   { does: "reads only its manifest", stays: true },
   { does: "reads a source", more: "cp README.md node_modules", stays: false },
+  { does: "links a source", more: "ln README.md node_modules", stays: false },
   { does: "leaves a file that git would see", more: "touch generated", stays: false },
   { does: "may run the project's scripts", scripts: { postinstall: "ls > node_modules/index" }, stays: false },
   { does: "may run pnpm's own script", scripts: { "pnpm:devPreinstall": "ls" }, stays: false },
