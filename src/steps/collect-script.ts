@@ -3,7 +3,8 @@ export const filesTooLarge = 90;
 
 /**
  * Lists the paths that differ from `$BASE`, in `$gone` and `$changed`. It works in a repository of its own, on the
- * computer's read-only objects, so nothing that the agent did to `.git` or to its home can matter.
+ * computer's read-only objects, so nothing that the agent did to `.git` or to git's settings can matter. A forged
+ * `$INDEX` can only leave the agent's own edits out, and the checks run on what is collected.
  */
 const survey = `
 set -euo pipefail
