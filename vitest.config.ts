@@ -12,7 +12,7 @@ const clockMovers = [
 export default defineConfig({
   test: {
     // Most of a test is waiting for other processes.
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       // Loading Factory and GitHub's schema takes seconds, so each worker does it once.
       { test: { ...common, name: "shared", include: ["test/**/*.test.ts"], exclude: clockMovers, isolate: false } },
