@@ -5,8 +5,9 @@ import { expect, onTestFinished } from "vitest";
 import { readConfig } from "../../src/config/config.ts";
 import { summaryOf } from "../../src/core/summary.ts";
 import { Board, boardKey } from "../../src/ledger/board.ts";
+import { Ledger } from "../../src/ledger/ledger.ts";
 import { Live } from "../../src/ledger/live.ts";
-import { Streams } from "../../src/ledger/streams.ts";
+import { Queues } from "../../src/ledger/queues.ts";
 import { AttemptRows } from "../../src/server/dashboard/attempts.ts";
 import { readDiff } from "../../src/server/dashboard/diff.ts";
 import { draw } from "../../src/server/dashboard/drawing.ts";
@@ -24,7 +25,7 @@ const password = "twelve-or-more";
 const basic = (given: string) => ({ authorization: `Basic ${btoa(`anyone:${given}`)}` });
 
 function dashboard(redis, settings = {}) {
-  const ledger = { read: async (id) => (await new Streams(redis).head(id)).target };
+  const ledger = new Ledger(redis, new Queues(redis, pino()), pino(), secrets);
   const routes = dashboardRoutes(readConfig(settings), { board: new Board(redis), ledger, secrets, log: pino() });
   return (path: string, headers = {}, method = "GET") =>
     routes.request(path, { method, headers: { host: "localhost:3100", ...headers } });
