@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
 import { fingerprint } from "../core/fingerprint.ts";
 import { Glimpse } from "./glimpse.ts";
@@ -6,7 +7,11 @@ const Looks = z
   .object({
     node_id: z.string().default(""),
     title: z.string().optional(),
-    body: z.string().nullish(),
+    // `fingerprint` would take longer over a large one than all the rest of its webhook.
+    body: z
+      .string()
+      .transform((text) => hash("sha256", text))
+      .nullish(),
     state: z.string().optional(),
     state_reason: z.string().nullish(),
     labels: z.array(z.object({ name: z.string() })).default([]),
