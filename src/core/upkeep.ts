@@ -16,7 +16,9 @@ export function repairId({ pullRequest, branch }: Target): string {
 }
 
 export function mayRepair(target: Target): boolean {
-  const made = tasksOf(target).filter(({ id }) => id.startsWith(`ci-${target.pullRequest?.number}-`));
+  // A repair that was withdrawn has left the tasks, but it was paid for.
+  const tasks = new Set([...Object.keys(target.tasks), ...Object.values(target.attempts).map(({ task }) => task)]);
+  const made = [...tasks].filter((id) => id.startsWith(`ci-${target.pullRequest?.number}-`));
   return made.length < target.settings.limits.ciRepairs && !target.tasks[repairId(target)];
 }
 

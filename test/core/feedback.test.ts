@@ -156,6 +156,13 @@ test("a repair that waits for an answer is withdrawn when a person pushes the fi
   expect(stageOf(story.personPushes(7).checks("by-hand", "passed").target)).toBe("ready");
 });
 
+test("promise 9: a repair that was withdrawn counts towards the cap", () => {
+  const story = ciFails(ready(settingsAre({ limits: { ciRepairs: 1 } })));
+  story.answers(story.working[0] ?? "", finished("blocked"), 0);
+  story.personPushes(7).checks("by-hand", "passed").sees(requestsChanges(1));
+  expect(ciFails(finishFollowUp(story)).working).toEqual([]);
+});
+
 test("a follow-up that is answered waits for the one at work", () => {
   const story = ready().sees(requestsChanges(1));
   story.answers("review-1", finished("blocked"), 0).sees(requestsChanges(2));
