@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Octokit } from "./probot.ts";
 
@@ -19,7 +20,7 @@ type Headers = Readonly<Record<string, unknown>>;
  * throttling plugin does both, but its timers add 10 ms to every request.
  */
 export function heedRateLimits(hook: Octokit["hook"], pause: (seconds: number) => Promise<void>): void {
-  const inTurn = turns(requestsAtOnce);
+  const inTurn = pLimit(requestsAtOnce);
   hook.wrap("request", async (request, options) => {
     const send = async (): Promise<Awaited<ReturnType<typeof request>>> => request(options);
     // A token is minted in the middle of the request that needs it, so it must not wait behind that one.
@@ -56,21 +57,4 @@ function waitIn(headers: Headers): number {
   // One second more, so that the window has surely turned.
   const untilReset = Math.max(1, Number(headers["x-ratelimit-reset"]) - Date.now() / 1000 + 1);
   return Number(headers["retry-after"]) || (isSpent(headers) && untilReset) || secondsIfUntold;
-}
-
-/** Runs at most this many at once, first come, first served. */
-function turns(most: number): <T>(work: () => Promise<T>) => Promise<T> {
-  const line: (() => void)[] = [];
-  let running = 0;
-  return async (work) => {
-    if (running < most) running++;
-    else await new Promise<void>((resolve) => line.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = line.shift();
-      if (next) next();
-      else running--;
-    }
-  };
 }
