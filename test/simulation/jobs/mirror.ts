@@ -8,7 +8,7 @@ import { type GitHub, place } from "../github.ts";
 import type { Steps } from "../queue.ts";
 import type { World } from "../world.ts";
 
-type Known = Partial<Pick<Shown, "id" | "unsure">>;
+type Known = Partial<Pick<Shown, "id" | "unsure">> & { askedAt?: number };
 type Written = Pick<Input<"write.done">, "id" | "pullRequest">;
 
 /** As `jobs/mirror.ts`. */
@@ -24,7 +24,7 @@ export function* mirror(world: World): Steps {
   for (const surface of surfaces) {
     const { key, gist } = surface;
     yield;
-    const written = show(github, surface, target.shown[key] ?? {});
+    const written = show(github, surface, { ...target.shown[key], askedAt: target.run.askedAt });
     yield;
     const subject = { key, fingerprint: fingerprint(surface) };
     if (written) world.apply({ type: "write.done", ...subject, gist, ...written });
@@ -69,8 +69,9 @@ function writeComment(github: GitHub, { key, issue, body }: Surface<"comment">, 
   return { id: comment.id };
 }
 
-function writePullRequest(github: GitHub, { id }: Known) {
-  let pull = github.pulls.find(({ number }) => number === id) ?? github.openPull;
+function writePullRequest(github: GitHub, { id, unsure, askedAt }: Known) {
+  const closedSince = unsure ? github.pulls.find(({ closedAt }) => closedAt > askedAt) : undefined;
+  let pull = github.pulls.find(({ number }) => number === id) ?? github.openPull ?? closedSince;
   if (!pull && !github.git.head) return undefined;
   if (!pull) {
     const number = github.nextId();
