@@ -54,7 +54,7 @@ test("the server only queues, and a worker in another process delivers", async (
 
 test("/readyz is 200, and 503 while Redis hangs or is gone", async () => {
   const { command, startRedis } = await surroundings();
-  const { url: REDIS_URL } = await startRedis();
+  const { url: REDIS_URL, stop: stopRedis } = await startRedis();
   const url = new URL("/readyz", await command(["serve"], { REDIS_URL }).webhookUrl());
   const health = async () => (await fetch(url)).status;
   const redis = new Redis(REDIS_URL, { retryStrategy: () => null });
@@ -66,6 +66,6 @@ test("/readyz is 200, and 503 while Redis hangs or is gone", async () => {
   await redis.ping();
   expect(await health()).toBe(200);
 
-  await redis.shutdown().catch(() => {});
+  await stopRedis();
   expect(await health()).toBe(503);
 });
