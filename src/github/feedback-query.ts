@@ -21,7 +21,7 @@ fragment Contexts on StatusCheckRollupContextConnection {
   }
 }`;
 
-export const headField = `
+const headField = `
 headRef { target { oid ... on Commit { statusCheckRollup { contexts(first: 100) { ...Contexts } } } } }`;
 
 /** Verdicts only, which add nothing to a snapshot's price. Inline comments and output are read when they matter. */

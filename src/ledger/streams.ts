@@ -50,7 +50,7 @@ interface Look {
   flagged: boolean;
 }
 
-export const busyKey = "factory:busy";
+const busyKey = "factory:busy";
 /** A hash of each chain's end. */
 export const endsKey = "factory:ends";
 /** A sorted set of the finished targets that have no job due, by the time of their last receipt. */

@@ -12,7 +12,7 @@ import { GitHub, place } from "./github.ts";
 import type { Watcher } from "./promises/watcher.ts";
 import { Queue } from "./queue.ts";
 
-export const address = addressOf(place);
+const address = addressOf(place);
 
 /** What people did, as the promises need to know it. Times are GitHub's. */
 interface Diary {

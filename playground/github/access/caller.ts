@@ -25,7 +25,7 @@ export function roleOf(account: Account, repository: Repository): Role | "none" 
   return repository.roles.get(account.login) ?? (repository.private ? "none" : "read");
 }
 
-export function isWriter(account: Account, repository: Repository): boolean {
+function isWriter(account: Account, repository: Repository): boolean {
   return ["admin", "write"].includes(roleOf(account, repository));
 }
 

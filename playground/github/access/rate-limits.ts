@@ -18,7 +18,7 @@ const minuteMs = 60_000;
 const hourMs = 60 * minuteMs;
 
 /** An allowance whose period starts with its first use. */
-export class Budget {
+class Budget {
   readonly limit: number;
   used = 0;
   resetsAt = 0;

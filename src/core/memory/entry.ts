@@ -49,7 +49,7 @@ export const memoryLimits = {
   promptCharacters: 4000,
 } as const;
 
-export function kindOf({ scope, source }: Stub): keyof typeof memoryLimits.kept {
+function kindOf({ scope, source }: Stub): keyof typeof memoryLimits.kept {
   if (!source) return "note";
   return sharedScopes.some((shared) => shared === scope) ? "lesson" : "working";
 }

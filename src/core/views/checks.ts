@@ -2,7 +2,7 @@ import { type Proof, type Verdict, verdictOf } from "../proof.ts";
 import type { Target } from "../state.ts";
 import type { Surface } from "../surface.ts";
 
-export const checkName = "Factory";
+const checkName = "Factory";
 
 const outcomes: Record<Verdict, Pick<Surface<"check">, "conclusion" | "title">> = {
   passed: { conclusion: "success", title: "The checks passed" },
@@ -23,6 +23,6 @@ export function checkRuns({ run, branch, heads, proofs, shown }: Target): Surfac
   });
 }
 
-export function described(proof: Proof): object {
+function described(proof: Proof): object {
   return { ...proof, verdict: verdictOf(proof) };
 }

@@ -6,7 +6,7 @@ const Text = z.string().nullish();
 const Time = z.string().nullish();
 const Count = z.int().nullish();
 
-export const User = z.object({ id: z.number(), login: z.string(), type: z.string() }).nullable();
+const User = z.object({ id: z.number(), login: z.string(), type: z.string() }).nullable();
 export type User = z.infer<typeof User>;
 
 const Writing = z.object({
