@@ -7,7 +7,6 @@ const Time = z.string().nullish();
 const Count = z.int().nullish();
 
 const User = z.object({ id: z.number(), login: z.string(), type: z.string() }).nullable();
-export type User = z.infer<typeof User>;
 
 const Writing = z.object({
   id: z.number(),
