@@ -3,6 +3,7 @@ import type { CommandSeen } from "./command.ts";
 import type { TargetJob } from "./job.ts";
 import type { Problem } from "./problem.ts";
 import type { Proof } from "./proof.ts";
+import type { Fact } from "./receipt.ts";
 import type { Person, PullRequest, Snapshot } from "./snapshot.ts";
 import type { Branch, Ending, Remains } from "./state.ts";
 import type { Usage } from "./usage.ts";
@@ -22,14 +23,7 @@ interface Inputs {
   "steer.deliver": { attempt: string; steer: number };
   "attempt.admit": { attempt: string };
   "attempt.measure": { attempt: string; usage: Usage };
-  "attempt.start": {
-    attempt: string;
-    base: string;
-    prompt: string;
-    model?: string;
-    resumed?: boolean;
-    planned?: boolean;
-  };
+  "attempt.start": Omit<Fact<"attempt.started">, "type">;
   "attempt.end": { attempt: string; ending: Ending } & Remains;
   "connecting.start": { attempt: string; connections: string[] };
   "connecting.end": { attempt: string; problem?: Problem };

@@ -2,6 +2,7 @@ import type { Redis } from "ioredis";
 import type { Address } from "../core/address.ts";
 import { defaultSettings } from "../core/settings.ts";
 import type { Intake, SettingsSeen } from "../core/snapshot.ts";
+import { wholeSecond } from "../core/whole-second.ts";
 import { Sweeps } from "./sweeps.ts";
 
 type Installed = Pick<Address, "installationId" | "repositoryId">;
@@ -118,8 +119,4 @@ export class Repositories {
 
 function nameOf({ installationId, repositoryId }: Installed): string {
   return `${installationId}/${repositoryId}`;
-}
-
-function wholeSecond(ms: number): number {
-  return ms - (ms % 1000);
 }

@@ -5,6 +5,7 @@ import type { Problem } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Steer, Target } from "../state.ts";
 import { unheard } from "../steers.ts";
+import { wholeSecond } from "../whole-second.ts";
 import { answerBySteer, approve } from "./answers.ts";
 import { inquire } from "./inquiries.ts";
 import { endInquiry } from "./probes.ts";
@@ -37,7 +38,7 @@ export const commandRules = {
     const stopped: Fact[] =
       run.status === "running" ? [{ type: "run.stopped", problem: { code: "aborted_by_admin" } }] : [];
     return [
-      { type: "abort.requested", comment: lastOrder, askedAt: now - (now % 1000), by: admin },
+      { type: "abort.requested", comment: lastOrder, askedAt: wholeSecond(now), by: admin },
       ...ended,
       ...stopped,
     ];

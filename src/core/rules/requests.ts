@@ -3,6 +3,7 @@ import type { ProblemCode } from "../problem.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Request, Target } from "../state.ts";
+import { wholeSecond } from "../whole-second.ts";
 import type { Rules, Ruling } from "./rule.ts";
 import { askerOf, findTrigger, lastClosing, obstacleToRun, operatorOf } from "./trigger.ts";
 
@@ -13,8 +14,7 @@ export const requestRules = {
     // A batch names no issue, so it neither undoes a stop nor answers what a run has asked.
     if (via === "batch" && run.status !== "new") return "repeated";
     if (via === "batch" && abortedAt > 0) return [{ type: "run.refused", problem: { code: "aborted" } }];
-    // It is compared with GitHub's times, which are whole seconds.
-    return [{ type: "run.requested", request: { via, askedAt: now - (now % 1000) } }];
+    return [{ type: "run.requested", request: { via, askedAt: wholeSecond(now) } }];
   },
 } satisfies Partial<Rules>;
 
