@@ -94,7 +94,8 @@ export function agentContract({ hostileFiles, ...subject }: Contender) {
     model.script(run("echo $((6 * 7))th"), run("touch begun; sleep 600"), approve("Resumed"));
     const { computer, start, stop } = await setUp(grants, model, subject);
     const first = await start("Count in Welsh");
-    await computer.run("until [ -e begun ]; do sleep 0.05; done");
+    // An agent may write its conversation a moment after it acts, and only what it wrote can be resumed.
+    await computer.run(`until [ -e begun ] && grep -rq 42th ~/${subject.agent.sessions}; do sleep 0.05; done`);
     await computer.halt();
     expect(await first.next()).toMatchObject({ type: "failed", problem: { code: "agent_died" } });
 
