@@ -14,6 +14,8 @@ export const limits = {
   asksPerInquiry: 8,
   auditsPerEnding: 3,
   infrastructureRetries: 5,
+  /** How often a comment's write may run out of retries in a row. With the pauses between, that is three days. */
+  roundsPerComment: 64,
   computersKeptPerRepository: 10,
   /** A result goes into a receipt and the next prompt. Five comments can show a summary this long. */
   resultCharacters: 225_000,

@@ -113,6 +113,7 @@ interface Facts {
   "reviews.read": { written: Review[]; removed: number[] };
   "ci.read": { ci: Ci | undefined };
   "write.intended": { key: string };
+  "write.postponed": { key: string; fingerprint: string; until: number };
   "surface.found": { key: string; id: number };
   "surface.shown": { key: string; id: number | undefined; fingerprint: string; gist: string | undefined };
   "surface.refused": { key: string; fingerprint: string; problem: Problem };

@@ -290,4 +290,6 @@ export interface Shown {
   unsure: boolean;
   /** Why GitHub refused the last write. */
   problem: Problem | undefined;
+  /** How often in a row its write has run out of retries, and until when the content that last did so waits. */
+  setback: { rounds: number; fingerprint: string; until: number } | undefined;
 }

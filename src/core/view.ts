@@ -35,8 +35,10 @@ export function view(target: Target): Surface[] {
 export function changes(target: Target): { surface: Surface; from: number }[] {
   return view(target).flatMap((surface) => {
     const shown = target.shown[surface.key];
+    const content = fingerprint(surface);
     // A write with no receipt may have replaced what was shown, even if the view has come back to that since.
-    if (shown?.fingerprint === fingerprint(surface) && (!shown.unsure || shown.problem)) return [];
+    if (shown?.fingerprint === content && (!shown.unsure || shown.problem)) return [];
+    if (shown?.setback?.fingerprint === content) return [{ surface, from: shown.setback.until }];
     return [{ surface, from: shown && isProgress(target, surface) ? shown.at + calmAfter(target, shown.at) : 0 }];
   });
 }

@@ -32,7 +32,10 @@ export const runFolds = {
       dispute: dispute && answer(dispute, askedAt, target.request),
     })),
     firings: amendAll(target.firings, () => ({ problem: undefined })),
-    shown: amendAll(target.shown, ({ problem }) => (problem ? { problem: undefined, fingerprint: undefined } : {})),
+    shown: amendAll(target.shown, ({ problem }) => ({
+      setback: undefined,
+      ...(problem && { problem: undefined, fingerprint: undefined }),
+    })),
   }),
 
   "run.stopped": (target, { problem, seq }) => ended(target, { status: "stopped", problem }, seq),

@@ -9,6 +9,7 @@ const unshown: Shown = {
   at: 0,
   unsure: false,
   problem: undefined,
+  setback: undefined,
 };
 
 export const surfaceFolds = {
@@ -23,10 +24,13 @@ export const surfaceFolds = {
 
   "write.intended": (target, { key }) => change(target, key, { unsure: true }),
 
+  "write.postponed": (target, { key, fingerprint, until }) =>
+    change(target, key, { setback: { rounds: (target.shown[key]?.setback?.rounds ?? 0) + 1, fingerprint, until } }),
+
   "surface.found": (target, { key, id }) => change(target, key, { id }),
 
   "surface.shown": (target, { key, id, fingerprint, gist, at }) =>
-    change(target, key, { id, fingerprint, gist, at, unsure: false, problem: undefined }),
+    change(target, key, { id, fingerprint, gist, at, unsure: false, problem: undefined, setback: undefined }),
 
   "surface.refused": (target, { key, fingerprint, problem }) => change(target, key, { fingerprint, problem }),
 } satisfies Partial<Folds>;
