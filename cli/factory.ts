@@ -3,7 +3,7 @@ import { constants } from "node:os";
 import { inspect } from "node:util";
 import { Command } from "commander";
 import type { Config } from "../src/config/config.ts";
-import { Fault } from "../src/core/problem.ts";
+import { Fault, Outage } from "../src/core/problem.ts";
 import { addCleanupCommands } from "./commands/cleanup.ts";
 import { addFleetCommands } from "./commands/fleet.ts";
 import { addTargetCommands } from "./commands/target.ts";
@@ -22,7 +22,8 @@ async function exit(code: number): Promise<never> {
 }
 
 async function fail(error: unknown): Promise<never> {
-  console.error(error instanceof Fault ? error.message : await describe(error).catch(() => String(error)));
+  const explained = error instanceof Fault || error instanceof Outage;
+  console.error(explained ? error.message : await describe(error).catch(() => String(error)));
   return exit(1);
 }
 

@@ -62,9 +62,24 @@ export class Fault extends Error {
   readonly problem: Problem;
 
   constructor(code: ProblemCode, detail?: string, options?: ErrorOptions) {
-    const { cause, fix } = explain(code);
-    super([cause, detail, fix].filter(Boolean).join("\n"), options);
+    super(inWords(code, detail), options);
     this.name = "Fault";
     this.problem = detail ? { code, detail } : { code };
   }
+}
+
+/** A failure that may pass, so a job retries it. A command does not, and prints its cause and fix. */
+export class Outage extends Error {
+  readonly problem: Problem;
+
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+    super(inWords(code, detail), options);
+    this.name = "Outage";
+    this.problem = { code, detail };
+  }
+}
+
+function inWords(code: ProblemCode, detail: string | undefined): string {
+  const { cause, fix } = explain(code);
+  return [cause, detail, fix].filter(Boolean).join("\n");
 }

@@ -1,15 +1,14 @@
 import { createHmac, randomUUID } from "node:crypto";
 import {
-  ConnectionConfig,
   DEFAULT_ENTRYPOINT,
   DEFAULT_EXECD_PORT,
   DefaultAdapterFactory,
-  SandboxApiException,
   type Sandboxes,
   type SandboxInfo,
 } from "@alibaba-group/opensandbox";
-import { Fault } from "../../core/problem.ts";
+import { Fault, Outage } from "../../core/problem.ts";
 import { agentEnvironment } from "../account.ts";
+import { Connection, Refusal } from "./connection.ts";
 import { Execd } from "./execd.ts";
 import { allPages } from "./pages.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -52,12 +51,12 @@ const maxTries = 3;
 export class Server {
   readonly snapshots: Snapshots;
   readonly #options: ServerOptions;
-  readonly #connectionConfig: ConnectionConfig;
+  readonly #connectionConfig: Connection;
   readonly #adapters = new DefaultAdapterFactory();
   readonly #sandboxes: Sandboxes;
 
   constructor(options: ServerOptions) {
-    const connectionConfig = new ConnectionConfig({ domain: options.url, apiKey: options.apiKey });
+    const connectionConfig = new Connection({ domain: options.url, apiKey: options.apiKey });
     const lifecycleBaseUrl = connectionConfig.getBaseUrl();
     this.#options = options;
     this.#connectionConfig = connectionConfig;
@@ -136,11 +135,12 @@ export function isDead({ status }: SandboxInfo): boolean {
 
 /** Makes a `Fault` of each refusal that only an admin can mend. */
 function explain(cause: unknown): never {
-  if (!(cause instanceof SandboxApiException)) throw cause;
-  const { statusCode, error, message, rawBody } = cause;
-  if (statusCode === 401 || statusCode === 403) throw new Fault("sandbox_key_refused", undefined, { cause });
-  if (error.code.endsWith("IMAGE_PULL_FAILED")) throw new Fault("sandbox_image_missing", message, { cause });
-  if (statusCode === 400) throw new Fault("sandbox_request_refused", message, { cause });
-  if (statusCode === 422) throw new Fault("sandbox_request_refused", JSON.stringify(rawBody), { cause });
+  // The SDK could not read a success.
+  if (!(cause instanceof Outage)) throw new Outage("sandbox_server_failed", String(cause), { cause });
+  if (!(cause instanceof Refusal)) throw cause;
+  const { problem, status, code, said } = cause;
+  if (problem.code === "sandbox_key_refused") throw new Fault(problem.code, undefined, { cause });
+  if (code.endsWith("IMAGE_PULL_FAILED")) throw new Fault("sandbox_image_missing", said, { cause });
+  if (status === 400 || status === 422) throw new Fault("sandbox_request_refused", said, { cause });
   throw cause;
 }

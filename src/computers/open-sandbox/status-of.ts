@@ -1,8 +1,8 @@
-import { SandboxApiException } from "@alibaba-group/opensandbox";
+import { Refusal } from "./connection.ts";
 
 /** The HTTP status with which the server or execd refused a request. Undefined if there was no answer. */
 export function statusOf(error: unknown): number | undefined {
-  return error instanceof SandboxApiException ? error.statusCode : undefined;
+  return error instanceof Refusal ? error.status : undefined;
 }
 
 /** A `catch` handler that answers with `fallback` on one of these statuses, and lets other errors through. */

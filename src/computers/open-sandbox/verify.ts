@@ -42,9 +42,7 @@ export async function verify(server: Server, gatewayUrl: string, metadata: Recor
     return { reached: code === 0, said: stdout.trim() };
   }
 
-  await server.find(metadata).catch((cause: Error) => {
-    throw cause instanceof Fault ? cause : new Fault("sandbox_server_unreachable", reasonOf(cause), { cause });
-  });
+  await server.find(metadata);
   const trials = [trial([hostname]), trial([])] as const;
   try {
     const [ordinary, closed] = await Promise.all(trials);
@@ -57,9 +55,4 @@ export async function verify(server: Server, gatewayUrl: string, metadata: Recor
     await Promise.allSettled(trials);
     await Promise.allSettled(made.map((id) => server.remove(id)));
   }
-}
-
-/** Of a connection that failed, fetch itself says only "fetch failed". */
-function reasonOf({ cause, message }: Error): string {
-  return (cause instanceof Error && cause.message) || message;
 }

@@ -53,6 +53,10 @@ export const computerProblems = {
     cause: "The OpenSandbox server cannot be reached.",
     fix: "Check that it runs, and that `OPEN_SANDBOX_URL` is its address as this worker sees it.",
   },
+  sandbox_server_failed: {
+    cause: "The OpenSandbox server answered with an error, or with something that is not its API.",
+    fix: "Read its log and that of any proxy before it, and check that `OPEN_SANDBOX_URL` is its address.",
+  },
   sandbox_key_refused: {
     cause: "The OpenSandbox server does not accept Factory's key.",
     fix: "Set `OPEN_SANDBOX_API_KEY` to the server's `api_key`.",
