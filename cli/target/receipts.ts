@@ -1,6 +1,7 @@
 import { momentOf } from "../../src/core/audit/timeline.ts";
 import { evolve } from "../../src/core/evolve.ts";
 import { explain, Fault } from "../../src/core/problem.ts";
+import type { Receipt } from "../../src/core/receipt.ts";
 import type { Target } from "../../src/core/state.ts";
 import { describeFlaw, faultOf } from "../../src/ledger/chain.ts";
 import { nameOf } from "../name.ts";
@@ -43,13 +44,25 @@ export async function verify(desk: Desk, typed: string | undefined, { json }: Fo
   return broken.length > 0 ? 1 : 0;
 }
 
-/** The state after receipt `to`. It works up to a bad link. */
+/** The state after the decision that wrote receipt `to`. It works up to a bad link. */
 export async function replay(desk: Desk, typed: string, { json, to }: Format & { to?: number }): Promise<number> {
   const { row, sound, flaw } = await readChain(desk, await findTarget(desk, typed));
-  if (flaw && (to ?? flaw.link) >= flaw.link) throw faultOf(flaw, nameOf(row));
-  const last = sound[(to ?? sound.length) - 1];
-  const target = sound.slice(0, to).reduce<Target | undefined>(evolve, undefined);
+  const asked = sound[(to ?? sound.length) - 1];
+  const told = asked ? upToDecision(sound, asked, flaw !== undefined) : [];
+  const [last, target] = [told.at(-1), told.reduce<Target | undefined>(evolve, undefined)];
+  if (flaw && !(to && last)) throw faultOf(flaw, nameOf(row));
   if (!last || !target) throw new Fault("argument_invalid", `--to: ${nameOf(row)} has receipts 1 to ${sound.length}.`);
+  if (last !== asked) desk.warn(`Receipts are written in batches, so this is the state after receipt ${last.seq}.`);
   await (json ? printJson(desk, target) : print(desk, describe(detailOf(target, last.at))));
   return 0;
+}
+
+/**
+ * A decision's receipts share their time, and a target never was in a state between them. A bad link may have cut
+ * the last decision short, so that one is left out.
+ */
+function upToDecision(sound: Receipt[], { seq, at }: Receipt, damaged: boolean): Receipt[] {
+  const next = sound.findIndex((receipt) => receipt.seq > seq && receipt.at !== at);
+  if (next >= 0) return sound.slice(0, next);
+  return damaged ? sound.slice(0, sound.findLastIndex((receipt) => receipt.at !== at) + 1) : sound;
 }

@@ -21,7 +21,7 @@ import { Memory } from "../../src/ledger/memory.ts";
 import { queuePrefix } from "../../src/ledger/queues.ts";
 import { Repositories } from "../../src/ledger/repositories.ts";
 import { Streams } from "../../src/ledger/streams.ts";
-import { delegate, issueHas } from "../core/snapshots.ts";
+import { close, delegate, issueHas } from "../core/snapshots.ts";
 import { finished, running, Story } from "../core/story.ts";
 import { test } from "../ledger/redis.ts";
 import { deskOn } from "./desk.ts";
@@ -77,10 +77,32 @@ test("status keeps a title's control characters from the terminal, and finds a n
   await expect(run((desk) => abort(desk, repository, {}))).rejects.toMatchObject(fault("name_invalid"));
 });
 
-test("a damaged chain is named, can be replayed up to its bad link, and fails what reads it", async ({ connect }) => {
+test("a replay ends where a decision did, and before one that a bad link may have cut", async ({ connect }) => {
+  const redis = connect();
+  const story = running();
+  const started = story.target.version;
+  await keep(redis, story.sees(close).hears("help"));
+  const { run, json: read } = deskOn(redis);
+  const at = (to: number) => read((desk) => replay(desk, name, { to, json: true }));
+
+  for (let to = 1; to <= started; to++) expect(await at(to)).toMatchObject({ version: started });
+  const early = await run((desk) => replay(desk, name, { to: 3 }));
+  expect(early).toMatchObject({
+    out: expect.stringContaining("working"),
+    warned: expect.stringContaining(`${started}`),
+  });
+  expect(await run((desk) => replay(desk, name, { to: started }))).toMatchObject({ warned: "" });
+
+  const last = story.target.version;
+  await damage(redis, last);
+  expect(await at(started)).toMatchObject({ version: started });
+  expect((await at(last - 1)).commands).toEqual({});
+});
+
+test("a damaged chain is named, and fails what reads it", async ({ connect }) => {
   const redis = connect();
   await keep(redis, spending());
-  const { run, json: read } = deskOn(redis);
+  const { run } = deskOn(redis);
   expect(await run((desk) => verify(desk, name, {}))).toMatchObject({
     code: 0,
     out: expect.stringMatching(/none broken/),
@@ -90,7 +112,7 @@ test("a damaged chain is named, can be replayed up to its bad link, and fails wh
   await damage(redis, 4);
   const verdict = { code: 1, out: expect.stringContaining(`${name}: the first bad link is receipt 4.`) };
   expect(await run((desk) => verify(desk, undefined, {}))).toMatchObject(verdict);
-  expect(await read((desk) => replay(desk, name, { to: 3, json: true }))).toMatchObject({ id: "42-7", version: 3 });
+  await expect(run((desk) => replay(desk, name, { to: 3 }))).rejects.toMatchObject(fault("chain_broken", "receipt 4"));
   await expect(run((desk) => replay(desk, name, { to: 4 }))).rejects.toMatchObject(fault("chain_broken", "receipt 4"));
   await expect(run((desk) => show(desk, name, {}))).rejects.toMatchObject(fault("chain_broken", "receipt 4"));
   expect(await run((desk) => usage(desk, undefined, {}))).toMatchObject({ code: 1 });
