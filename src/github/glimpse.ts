@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { readParents } from "../text/parent.ts";
 
 /** What a webhook or a list shows of an issue. It is enough to tell that one is not worth a snapshot. */
 export const Glimpse = z
@@ -20,8 +19,8 @@ export const Glimpse = z
     /** False for a pull request, which REST shows as an issue. */
     open: issue.state === "open" && !issue.pull_request,
     hasParent: Boolean(issue.parent_issue_url),
-    /** The issues that its text names as its parent. */
-    namedParents: readParents(issue.body ?? "", issue.html_url),
+    body: issue.body ?? "",
+    url: issue.html_url,
     labels: issue.labels.map(({ name }) => name),
     assignees: issue.assignees?.length ?? 0,
   }));

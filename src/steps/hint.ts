@@ -4,6 +4,7 @@ import type { Target } from "../core/state.ts";
 import type { Glimpse } from "../github/glimpse.ts";
 import type { Sighting } from "../github/sighting.ts";
 import { mayHoldCommand } from "../text/command.ts";
+import { possibleParents } from "../text/possible-parents.ts";
 import type { Books } from "./services.ts";
 
 /**
@@ -26,9 +27,14 @@ export async function hintIssue(books: Books, address: Address, issue: Sighting)
   await books.watches.hear(targetId(address), issue);
 }
 
-/** No run watches a stray that is new. Anyone can write one, so only so many get a look of their own. */
-async function hintParent(books: Books, { repositoryId }: Address, { namedParents }: Glimpse): Promise<void> {
-  const ids = namedParents.slice(0, 3).map((number) => targetId({ repositoryId, number }));
+/**
+ * No run watches a stray that is new. Whether it is one is left to the snapshot, so that no webhook waits for a parser.
+ * Anyone can write one, so only so many get a look of their own.
+ */
+async function hintParent(books: Books, { repositoryId }: Address, { body, url }: Glimpse): Promise<void> {
+  const named = new Set(possibleParents(body, url).map((number) => targetId({ repositoryId, number })));
+  if (named.size === 0) return;
+  const ids = (await books.watches.watchers(`${repositoryId}`)).filter((id) => named.has(id));
   for (const target of await stillRunning(books, ids)) {
     if (await books.watches.mayHeed(target.id)) await lookAgain(books, [target]);
   }

@@ -4,6 +4,7 @@ import type { Target } from "../../core/state.ts";
 import { type ListedComment, listChangedIssues, listRecentComments, readLastEvents } from "../../github/changes.ts";
 import type { Installed } from "../../github/installations.ts";
 import type { Sighting } from "../../github/sighting.ts";
+import { readParents } from "../../text/parent.ts";
 import { hintComment, hintIssue, mayTrigger } from "../hint.ts";
 import type { Services } from "../services.ts";
 
@@ -65,7 +66,7 @@ async function isUnanswered(
   issue: Sighting,
   target: Target | undefined,
 ): Promise<boolean> {
-  if (issue.open && !issue.hasParent && issue.namedParents.length > 0) return true;
+  if (issue.open && !issue.hasParent && readParents(issue.body, issue.url).length > 0) return true;
   if (!target) return mayTrigger(services, address, issue);
   const { run, settings } = target;
   if (run.status !== "running") return false;
