@@ -4,6 +4,7 @@ import type { Fact, Receipt } from "./receipt.ts";
 import { resumeParked } from "./rules/answers.ts";
 import { attemptRules, cancelMisrouted, cancelUnwanted, surveyRoutes, tendQueue } from "./rules/attempts.ts";
 import { auditRules } from "./rules/audits.ts";
+import { withdrawFormerBase } from "./rules/base.ts";
 import { commandRules } from "./rules/commands.ts";
 import { followUpOnFeedback, withdrawMoot } from "./rules/feedback.ts";
 import { mergeMendedBase } from "./rules/follow-ups.ts";
@@ -47,6 +48,7 @@ function consequences(before: Target | undefined): Step[] {
     cancelUnwanted,
     cancelMisrouted,
     tendQueue,
+    withdrawFormerBase,
     resumeParked,
     queueProbes,
     withdrawMoot,

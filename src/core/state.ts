@@ -188,6 +188,8 @@ export interface FollowUp {
   brief: Wording;
   /** The commit of the base that becomes the second parent of its own. */
   merges?: string;
+  /** The name of the base that it is from. */
+  mergesBranch?: string;
   answers?: Answers;
   probe?: Probe;
 }

@@ -92,12 +92,22 @@ export type FeedbackNode = z.infer<typeof FeedbackNode>;
 export const pullsQuery = `
 query Pulls($ids: [ID!]!) {
   viewer { login }
-  nodes(ids: $ids) { ... on PullRequest { state reviews(last: 1, ${verdicts}) { nodes { submittedAt } } ${headField} } }
+  nodes(ids: $ids) { ... on PullRequest {
+    state baseRefName viewerDidAuthor reviews(last: 1, ${verdicts}) { nodes { submittedAt } } ${headField}
+  } }
 }${contextsFragment}`;
 
 export const PullsAnswer = z.object({
   viewer: z.object({ login: z.string() }),
   nodes: z.array(
-    z.object({ state: z.string(), reviews: nodes(z.object({ submittedAt: Time })), headRef: Head }).nullable(),
+    z
+      .object({
+        state: z.string(),
+        baseRefName: z.string(),
+        viewerDidAuthor: z.boolean(),
+        reviews: nodes(z.object({ submittedAt: Time })),
+        headRef: Head,
+      })
+      .nullable(),
   ),
 });

@@ -75,7 +75,7 @@ async function readCi(site: Site, head: string, failed: Failures, known: Target 
   return { head, failures: await Promise.all(failures) };
 }
 
-/** The targets whose pull request has ended, been reviewed, or changed its CI's verdict. A hundred cost one request. */
+/** The targets whose pull request has ended, or has a new base, review or verdict of CI. A hundred cost one request. */
 export async function withUnheardFeedback(octokit: Octokit, targets: Target[], since: number): Promise<Target[]> {
   const found: Target[] = [];
   for (const lot of hundreds(targets.filter(({ pullRequest }) => pullRequest))) {
@@ -85,7 +85,9 @@ export async function withUnheardFeedback(octokit: Octokit, targets: Target[], s
       const pull = nodes[at];
       const site = { octokit, botLogin: viewer.login, repositoryNodeId: target.place.repositoryNodeId };
       const stirred = pull?.state !== "OPEN" || pull.reviews.some(({ submittedAt }) => submittedAt >= since);
-      if (stirred || (pull.headRef && (await ciDiffers(site, pull.headRef.target, target)))) found.push(target);
+      const retargeted = pull?.viewerDidAuthor && pull.baseRefName !== target.base?.branch;
+      if (stirred || retargeted || (pull.headRef && (await ciDiffers(site, pull.headRef.target, target))))
+        found.push(target);
     }
   }
   return found;

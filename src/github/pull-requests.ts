@@ -3,12 +3,12 @@ import { type Address, branchOf } from "../core/address.ts";
 import type { PullRequestSeen } from "../core/snapshot.ts";
 import { nodes } from "./graphql.ts";
 import type { Octokit } from "./probot.ts";
-import { Time } from "./who.ts";
+import { Time, Who } from "./who.ts";
 
 /** A field of a repository, for a query that has `$branch`. */
 export const pullRequestsField = `
 pullRequests(headRefName: $branch, first: 100, orderBy: { field: CREATED_AT, direction: DESC }) {
-  nodes { nodeId: id number state closedAt isCrossRepository }
+  nodes { nodeId: id number state closedAt isCrossRepository baseRefName viewerDidAuthor author { __typename login } }
 }`;
 
 const Pull = z.object({
@@ -20,10 +20,13 @@ const Pull = z.object({
     .pipe(z.enum(["open", "closed", "merged"])),
   closedAt: Time.nullable(),
   isCrossRepository: z.boolean(),
+  baseRefName: z.string(),
+  viewerDidAuthor: z.boolean(),
+  author: Who,
 });
 
 /** Those from the target's branch. A fork's branch of the same name is not it. */
-export const PullRequests = nodes(Pull).transform((pulls): PullRequestSeen[] =>
+export const PullRequests = nodes(Pull).transform((pulls) =>
   pulls.flatMap(({ isCrossRepository, closedAt, ...pull }) =>
     isCrossRepository ? [] : { ...pull, closedAt: closedAt ?? undefined },
   ),

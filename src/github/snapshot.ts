@@ -1,12 +1,12 @@
 import { type Address, branchOf } from "../core/address.ts";
-import type { Base, Intake, Snapshot } from "../core/snapshot.ts";
+import type { Intake, Snapshot } from "../core/snapshot.ts";
 import type { Target } from "../core/state.ts";
+import { baseBuiltOn, findBase } from "./base.ts";
 import { readOutsideBlockers } from "./blockers.ts";
 import { unless } from "./errors.ts";
 import { readEarlyFeedback, readFeedback } from "./feedback.ts";
 import type { GitHub } from "./github.ts";
 import { askWithGaps } from "./graphql.ts";
-import { readHeads } from "./heads.ts";
 import { findWriters, type IsWriter, vetSubIssue, vetTarget } from "./issue.ts";
 import type { Octokit } from "./probot.ts";
 import { settingsIn, versionOf } from "./settings.ts";
@@ -15,7 +15,6 @@ import {
   earlierCommentsQuery,
   hiddenLink,
   type IssueNode,
-  type RepositoryNode,
   SnapshotAnswer,
   snapshotQuery,
 } from "./snapshot-query.ts";
@@ -45,7 +44,8 @@ export async function readSnapshot(
 ): Promise<Reading | undefined> {
   const { installationId, repositoryId, repositoryNodeId, number } = address;
   const octokit = await github.installation(installationId);
-  const variables = variablesOf(address, lastValid?.base);
+  const asked = baseBuiltOn(known) ?? lastValid?.base;
+  const variables = variablesOf(address, asked);
   const query = snapshotQuery(known?.pullRequest?.number);
   const answer = await unless(["NOT_FOUND"], askWithGaps(octokit, query, variables, mayBeHidden));
   if (!answer) return undefined;
@@ -54,18 +54,18 @@ export async function readSnapshot(
   const home = { repositoryId, repository: nameWithOwner, url, isPrivate };
   const settings = settingsIn(repository);
   const wantedBase = ("settings" in settings ? settings.settings : lastValid)?.base;
+  const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);
 
   // An issue with a parent cannot be a target, so what is under it does not matter.
   const tree = repository.issue.parent ? [] : await readSubIssues(octokit, repositoryId, repository.issue);
   const [base, target, below] = await Promise.all([
-    findBase(octokit, address, repository, wantedBase, lastValid?.base),
+    findBase({ octokit, repositoryNodeId, repository, asked, isWriter }, known, wantedBase),
     withEarlierComments(octokit, repository.issue, known),
     Promise.all((tree ?? []).map((issue) => withEarlierComments(octokit, issue, known))),
   ]);
   const { pullRequests } = repository;
   const open = pullRequests.find(({ state }) => state === "open");
   const head = repository.ref?.target.oid;
-  const isWriter: IsWriter = (login, at) => github.permissions.isWriter(octokit, nameWithOwner, login, at);
   const site = { ...home, octokit, repositoryNodeId, botLogin: viewer.login, baseHead: base?.head, isWriter };
   const [writers, { strays, claimants }, feedback] = await Promise.all([
     findWriters(target, below, isWriter),
@@ -119,20 +119,6 @@ function variablesOf({ repositoryNodeId, number }: Address, base: string | undef
     base: `refs/heads/${base ?? ""}`,
     hasBase: base !== undefined,
   };
-}
-
-/** The settings come with the answer, so the query could only ask for the base that they named before. */
-async function findBase(
-  octokit: Octokit,
-  { repositoryNodeId }: Address,
-  { defaultBranchRef: standard, base }: RepositoryNode,
-  branch: string | undefined,
-  asked: string | undefined,
-): Promise<Base | undefined> {
-  if (!branch || branch === standard?.name)
-    return standard ? { branch: standard.name, head: standard.target.oid, isDefault: true } : undefined;
-  const head = branch === asked ? base?.target.oid : (await readHeads(octokit, repositoryNodeId, [branch])).get(branch);
-  return head ? { branch, head, isDefault: false } : undefined;
 }
 
 async function withEarlierComments<T extends IssueNode>(

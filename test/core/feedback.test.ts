@@ -146,6 +146,23 @@ test("a standalone pull request's body keeps its summary first, and tells of eac
   expect(story.reads("pull-request")).not.toContain("### Tasks");
 });
 
+test.each([
+  ["waits for a computer", (story: Family) => story],
+  ["is at work", (story: Family) => story.put({ type: "attempt.admit", attempt: story.live[0] })],
+  ["waits to land", (story: Family) => story.answers("merge-1-b1", finished("approved"))],
+])("promise 5: another base has the head checked again, and ends a merge of the old one that %s", (_, advance) => {
+  const story = advance(baseConflicts(ready(), "b1"));
+  story.unseen(repositoryHas({ base: { branch: "next", head: "n1" } }));
+  story.put(story.reading({ ...story.target.branch, fork: "n0", conflictsWith: undefined }));
+  for (const attempt of story.live) {
+    expect(story.target.attempts[attempt].cancelled).toBe(true);
+    story.ends({ kind: "aborted" }, 0, attempt);
+  }
+  expect([Object.keys(story.target.tasks), story.live, story.target.branch.fork]).toEqual([["7"], [], "n0"]);
+  expect(story.due).toContain("publish");
+  expect(stageOf(story.checks(story.target.branch.head ?? "", "passed").target)).toBe("ready");
+});
+
 test("a base that moves without a conflict costs nothing", () => {
   expect(ready().sees(repositoryHas({ base: { branch: "main", head: "b1" } })).working).toEqual([]);
 });

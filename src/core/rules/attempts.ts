@@ -7,6 +7,7 @@ import { routeOf } from "../route.ts";
 import { standingOf } from "../standing.ts";
 import type { Attempt, Remains, Target } from "../state.ts";
 import { noUsage } from "../usage.ts";
+import { mergesFormerBase } from "./base.ts";
 import { isOnBranch } from "./landing.ts";
 import { judge } from "./outcome.ts";
 import type { Rules } from "./rule.ts";
@@ -87,12 +88,15 @@ function waiting(target: Target): Attempt[] {
   return liveAttempts(target).filter(({ admittedAt }) => !admittedAt);
 }
 
-/** Stops the agent on a task that was closed, taken out of the graph, given to a person, or done by one. */
+/** Stops the agent on a task that was closed, taken out of the graph, given to a person, done by one, or is moot. */
 export function cancelUnwanted(target: Target): Fact[] {
   return liveAttempts(target).flatMap(({ id: attempt, task: id, cancelled }): Fact[] => {
     const task = taskOf(target, id);
     if (task.followUp?.probe) return [];
-    const unwanted = ["skipped", "human", "hand-off"].includes(standingOf(target, task).is) || isOnBranch(target, task);
+    const unwanted =
+      ["skipped", "human", "hand-off"].includes(standingOf(target, task).is) ||
+      isOnBranch(target, task) ||
+      mergesFormerBase(target, task);
     return unwanted && !cancelled ? [{ type: "attempt.cancelled", attempt }] : [];
   });
 }

@@ -43,5 +43,6 @@ export function mergeBase(target: Target): Fact[] {
     title: `Merge branch '${base.branch}'`,
     brief: { template: "merge-v1", values: { base: base.branch } },
     merges: base.head,
+    mergesBranch: base.branch,
   });
 }

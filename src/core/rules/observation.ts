@@ -4,6 +4,7 @@ import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Target } from "../state.ts";
 import { hearReplies, returnSecrets } from "./answers.ts";
+import { followBase } from "./base.ts";
 import { readFeedback } from "./feedback.ts";
 import { answerGate } from "./follow-ups.ts";
 import { addTasks, claimTasks, fetchCompletedWork, followGraph, followStrays, waiveBlockers } from "./graph.ts";
@@ -15,7 +16,7 @@ import type { Rules, Ruling, Step } from "./rule.ts";
 import { stop } from "./stops.ts";
 import { findAbandoned, findSurfaces } from "./surfaces.ts";
 import { readIssue } from "./text.ts";
-import { intakeOf, isBehind, markSeen, start } from "./trigger.ts";
+import { isBehind, markSeen, start } from "./trigger.ts";
 
 export const observationRules = {
   snapshot(before, { snapshot, branch, since, watchingSince }, now): Ruling {
@@ -33,7 +34,7 @@ export const observationRules = {
       (target) => markSeen(target, snapshot, watchingSince),
       (target) => findSurfaces(target, snapshot),
       (target) => (target.run.status === "running" || openInquiry(target) ? followSettings(target, snapshot) : []),
-      whileRunning((target) => followBase(target, snapshot)),
+      whileRunning((target) => followBase(target, snapshot, branch)),
       whileRunning(() =>
         snapshot.oversized ? [{ type: "run.stopped", problem: { code: "too_many_sub_issues" } }] : [],
       ),
@@ -64,15 +65,6 @@ function whileRunning(step: (target: Target) => Fact[]): Step {
 function followSettings({ settings, settingsProblem }: Target, { settings: seen }: Snapshot): Fact[] {
   if (fingerprint(seen) === fingerprint(settingsProblem ? { problem: settingsProblem } : { settings })) return [];
   return ["problem" in seen ? { type: "settings.refused", ...seen } : { type: "settings.read", ...seen }];
-}
-
-function followBase(target: Target, snapshot: Snapshot): Fact[] {
-  const { base } = snapshot;
-  if (!base) {
-    const { base: detail } = intakeOf(snapshot);
-    return [{ type: "run.stopped", problem: detail ? { code: "base_missing", detail } : { code: "repository_empty" } }];
-  }
-  return base.branch === target.base?.branch && base.head === target.base.head ? [] : [{ type: "base.moved", base }];
 }
 
 /** A writer's asking answers what Factory had asked before it. */
