@@ -180,3 +180,11 @@ test("output hides a secret that has a colour within it", async ({ connect }) =>
   const rows = new AttemptRows({ live, secrets: await Secrets.open([password]) });
   expect(await rows.of(story.target, attempt)).toMatchObject([{ traces: { output: "It is REDACTED.\n" } }]);
 });
+
+test("the attempt of a withdrawn follow-up is still listed", async () => {
+  const { target } = running().ends({ kind: "aborted" }, 0);
+  const rows = new AttemptRows({ artifacts: { load: async () => undefined }, secrets });
+  const ended = Object.entries(target.attempts).filter(([, { ending }]) => ending);
+  const withdrawn = { ...target, tasks: {}, attempts: Object.fromEntries(ended) };
+  expect(await rows.of(withdrawn, undefined)).toMatchObject([{ title: "Withdrawn" }]);
+});

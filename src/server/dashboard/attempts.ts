@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { LRUCache } from "lru-cache";
-import { liveAttempts, resultOf, taskOf, titleOfTask } from "../../core/lookup.ts";
+import { liveAttempts, resultOf, titleOfTask } from "../../core/lookup.ts";
 import type { Attempt, Target } from "../../core/state.ts";
 import { explained } from "../../core/views/problems.ts";
 import { patchName } from "../../steps/shelf.ts";
@@ -76,14 +76,15 @@ export class AttemptRows {
 
 function describe(target: Target, attempt: Attempt, live: boolean): object {
   const { id, agent, usage, admittedAt, endedAt, ending, change } = attempt;
-  const task = taskOf(target, attempt.task);
+  // A follow-up that was withdrawn has left the tasks.
+  const task = target.tasks[attempt.task];
   return {
     id,
     agent,
     usage,
     live,
-    name: nameOf(task),
-    title: titleOfTask(target, task),
+    name: task ? nameOf(task) : attempt.task,
+    title: task ? titleOfTask(target, task) : "Withdrawn",
     state: stateOf(attempt, live),
     ms: admittedAt && (endedAt || live) ? (endedAt ?? Date.now()) - admittedAt : null,
     summary: ending?.kind === "reported" ? ending.report.summary : resultOf(attempt)?.summary,
