@@ -24,7 +24,6 @@ export interface ListedComment {
   nodeId: string;
   body: string;
   byBot: boolean;
-  /** An edit gives no command. */
   edited: boolean;
   createdAt: number;
   updatedAt: number;

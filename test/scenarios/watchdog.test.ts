@@ -1,6 +1,7 @@
 import { pino } from "pino";
 import { expect, vi } from "vitest";
 import { approve, write } from "../../playground/model/steps.ts";
+import type { Person } from "../../playground/person.ts";
 import { Queues, queuePrefix } from "../../src/ledger/queues.ts";
 import type { Sweep } from "../../src/steps/watchdog/schedule.ts";
 import { test, type World } from "../support/world.ts";
@@ -18,8 +19,12 @@ async function routineSweep({ redis, github, settle }: World) {
   return github.requests.slice(before).map(({ path }) => path.split("/").at(-1));
 }
 
+function rewrites(person: Person, { id }: { id: number }, body: string) {
+  return person.calls("PATCH", `/issues/comments/${id}`, { body });
+}
+
 test("a sweep pays for nothing that was heard, and finds what was not", async ({ world }) => {
-  const { maintainer, github, redis } = world;
+  const { maintainer, outsider, github, redis } = world;
   expect(await routineSweep(world)).toEqual(["graphql"]);
 
   const blocker = await maintainer.opens({ title: "First" });
@@ -27,6 +32,7 @@ test("a sweep pays for nothing that was heard, and finds what was not", async ({
   for (const title of "abcde") targets.push(await maintainer.delegates({ title, body: "Blocked by #1" }));
   await world.settle();
   for (const target of targets) await maintainer.comments(target, "/factory abort");
+  const heard = await maintainer.comments(targets[4], "Not yet");
   await world.settle();
   // The survey, the two lists, and one question about the latest events of all five.
   expect(await routineSweep(world)).toEqual(["graphql", "issues", "comments", "graphql"]);
@@ -44,6 +50,12 @@ test("a sweep pays for nothing that was heard, and finds what was not", async ({
   const early = await maintainer.delegates({ title: "Early", body: "Blocked by #1" });
   for (let count = 0; count < 101; count++) await maintainer.comments(await maintainer.opens({ title: "Noise" }), "Hm");
   const help = await maintainer.comments(blocker, "/factory help");
+  const mended = await maintainer.comments(targets[2], "/factory stats");
+  const forged = await outsider.comments(targets[3], "Hm");
+  github.clock.offsetMs = 2000;
+  await rewrites(maintainer, mended, "/factory status");
+  await rewrites(maintainer, forged, "/factory run");
+  await rewrites(maintainer, heard, "/factory run");
   world.tolerate(/had to skip/);
   github.faults.fail({ status: 502, path: /issues\/comments$/ });
   const swept = await redis.hgetall("factory:swept");
@@ -53,7 +65,8 @@ test("a sweep pays for nothing that was heard, and finds what was not", async ({
 
   const starts = async (issue) => (await world.receipts(issue)).filter((type) => type === "run.started").length;
   expect(await Promise.all([...targets, early].map(starts))).toEqual([2, 2, 1, 1, 1, 1]);
-  expect(github.reactions(help)).toEqual(["eyes"]);
+  // An edit loses no command that was never heard of, gives an outsider none, and adds none to a comment that was.
+  expect([help, mended, forged, heard].map(github.reactions)).toEqual([["eyes"], ["eyes"], [], []]);
 });
 
 test("promises 6 and 7: a target outlasts an outage and the loss of Redis", async ({ world }) => {

@@ -1,6 +1,7 @@
 import { type Address, targetId } from "../../core/address.ts";
 import { hasLabel } from "../../core/labels.ts";
 import type { Target } from "../../core/state.ts";
+import { wholeSecond } from "../../core/whole-second.ts";
 import { type ListedComment, listChangedIssues, listRecentComments, readLastEvents } from "../../github/changes.ts";
 import type { Installed } from "../../github/installations.ts";
 import type { Sighting } from "../../github/sighting.ts";
@@ -21,7 +22,9 @@ export async function followIssues(services: Services, here: Installed, since: n
 
   const unheard: ListedComment[] = [];
   for (const comment of comments) {
-    if (!comment.byBot && !comment.edited && !(await watches.hasHeardComment(comment.nodeId))) unheard.push(comment);
+    // An older one is listed for its edit, which gives no command. A new one counts as it stands, edited or not.
+    const isNew = comment.createdAt >= wholeSecond(since);
+    if (isNew && !comment.byBot && !(await watches.hasHeardComment(comment.nodeId))) unheard.push(comment);
   }
 
   const news: Sighting[] = [];
