@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import { attemptJob } from "../jobs/attempt.ts";
@@ -23,9 +24,11 @@ import { type Handler, work } from "../src/ledger/workers.ts";
 import { archiveFinished } from "../src/steps/archive-finished.ts";
 import { connectedComputers } from "../src/steps/connected-computers.ts";
 import { expireArtifacts } from "../src/steps/expire-artifacts.ts";
+import { fencedComputers } from "../src/steps/fenced-computers.ts";
 import type { Services } from "../src/steps/services.ts";
 import { sweepComputers } from "../src/steps/sweep-computers.ts";
 import { tendFlaws } from "../src/steps/tend-flaws.ts";
+import { Turns } from "../src/steps/turns.ts";
 import { restoreSweeps, startSweeps, sweepEveryMs, vigilEveryMs } from "../src/steps/watchdog/schedule.ts";
 import { packaged } from "../src/text/packaged.ts";
 import { findAgents } from "./agents.ts";
@@ -143,7 +146,9 @@ async function equip(
   const services: Services = {
     ...foundation,
     worker: id,
-    computers: connectedComputers(computers, foundation),
+    computers: fencedComputers(connectedComputers(computers, foundation)),
+    // A rented computer starts on the server's cores.
+    starts: new Turns(config.OPEN_SANDBOX_URL ? Infinity : availableParallelism()),
     gateway: gateway.fetch,
     agents: found.map(({ agent }) => agent),
     capacity: new Capacity(foundation.redis),

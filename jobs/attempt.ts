@@ -4,7 +4,6 @@ import { routesOfWorker } from "../src/core/route.ts";
 import type { Attempt, Ending, Target } from "../src/core/state.ts";
 import { confirmLease } from "../src/ledger/lease.ts";
 import type { Handler } from "../src/ledger/workers.ts";
-import { fencedComputers } from "../src/steps/fenced-computers.ts";
 import { handOver, takeOver } from "../src/steps/hand-over.ts";
 import { keepReport } from "../src/steps/keep-report.ts";
 import { keepWork } from "../src/steps/keep-work.ts";
@@ -15,8 +14,7 @@ import { endingName, once } from "../src/steps/shelf.ts";
 import { giveUpSlot, inSlot } from "../src/steps/slot.ts";
 
 /** Runs the agent on one task. It stores, then writes the receipt, then releases the computer. */
-export function attemptJob(given: Services): Handler<"attempt"> {
-  const services = { ...given, computers: fencedComputers(given.computers) };
+export function attemptJob(services: Services): Handler<"attempt"> {
   const { ledger, artifacts, computers, fleet, grants, agents, config, secrets, log } = services;
 
   function stored<T>(attempt: string, name: string, make: () => Promise<T>): Promise<T> {

@@ -11,9 +11,9 @@ import type { Target } from "../src/core/state.ts";
 import type { Handler } from "../src/ledger/workers.ts";
 import { grantOf } from "../src/steps/grant.ts";
 import { chargedTo } from "../src/steps/inquiry-grant.ts";
+import { leaseMs } from "../src/steps/renewing.ts";
 import type { Services } from "../src/steps/services.ts";
 import { once } from "../src/steps/shelf.ts";
-import { leaseMs } from "../src/steps/slot.ts";
 import { untilStopped } from "../src/steps/until-stopped.ts";
 
 type Answer = Input<"supervisor.answer">;

@@ -4,7 +4,7 @@ import { tasksThatAre } from "./standing.ts";
 import type { Attempt, Target } from "./state.ts";
 
 /** A candidate waits for company for a share of the time that it took. None waits longer than `mostMs` in all. */
-const patience = { share: 1 / 4, mostMs: 30_000 };
+const patience = { share: 1 / 2, mostMs: 30_000 };
 
 /**
  * The time from which the candidates are worth a run of the checks. Tasks that began together tend to end together,

@@ -86,6 +86,7 @@ export class Streams {
   readonly #vault: Vault;
   readonly #onFlaw: (id: string, flaw: Flaw) => void;
   readonly #heads = new LRUCache<string, { target: Target; hash: string }>({ max: 500 });
+  readonly #asked = new Map<string, Promise<Head>>();
 
   /** `onFlaw` is called in the one process that finds a flaw first. */
   constructor(redis: Redis, store: Store, onFlaw: (id: string, flaw: Flaw) => void = () => {}) {
@@ -110,8 +111,16 @@ export class Streams {
     return busy.filter((id) => !flawed.includes(id));
   }
 
+  /** One signal wakes each of a target's jobs. Those who ask in the same instant share an answer, which none can be ahead of. */
+  head(id: string): Promise<Head> {
+    const head = this.#asked.get(id) ?? this.#fold(id);
+    this.#asked.set(id, head);
+    queueMicrotask(() => this.#asked.delete(id));
+    return head;
+  }
+
   /** Folds only what was appended since the last call, in one round trip. At any doubt it reads the whole chain. */
-  async head(id: string): Promise<Head> {
+  async #fold(id: string): Promise<Head> {
     const cached = this.#heads.get(id);
     const head = cached && (await this.#advance(id, cached));
     if (head) return head;

@@ -5,9 +5,10 @@ import type { Computer } from "../computers/computer.ts";
 import type { Attempt, Ending } from "../core/state.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { storeWork } from "./hand-over.ts";
+import { leaseMs } from "./renewing.ts";
 import { keepSuperseded } from "./rescue.ts";
 import type { Services } from "./services.ts";
-import { leaseMs } from "./slot.ts";
+import type { Turn } from "./turns.ts";
 
 /** Where an earlier worker left an attempt. With nothing, a fresh conversation is needed. */
 export interface Left {
@@ -28,6 +29,8 @@ export interface Sitting {
   /** False for a probe, whose files are not work. */
   delivers: boolean;
   letGo: AbortSignal;
+  /** Lasts from the making of the computer until the agent has started. */
+  turn: Turn;
 }
 
 /** Finds how far an attempt has come. An agent that cannot simply be followed is halted, and loses its token. */

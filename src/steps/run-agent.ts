@@ -15,8 +15,8 @@ import { brief, follow, type Seated } from "./open-conversation.ts";
 import { type Left, pickUp, type Sitting, silence } from "./pick-up.ts";
 import { prepare, type Workplace } from "./prepare.ts";
 import { prepareProbe } from "./prepare-probe.ts";
+import { leaseMs, renewing } from "./renewing.ts";
 import type { Services } from "./services.ts";
-import { leaseMs } from "./slot.ts";
 import { untilStopped } from "./until-stopped.ts";
 
 /** Takes an attempt from wherever it is to its ending. It then leaves the computer with its files and no process. */
@@ -28,17 +28,19 @@ export async function runAgent(
 ): Promise<Ending> {
   const { agents, fleet } = services;
   const dialogue = new Dialogue(services, target.id, attempt.id, await fleet.bookmarkOf(attempt.id));
+  const turn = services.starts.turn();
   let worksOn = false;
   try {
     const agent = agents.find(({ name }) => name === attempt.agent);
     if (!agent) throw new Fault("agent_missing", attempt.agent);
     const [form, delivers] = [formOf(target, attempt), !probeOf(target, attempt)];
-    return await sit(services, target, attempt, { agent, form, dialogue, delivers, letGo });
+    return await sit(services, target, attempt, { agent, form, dialogue, delivers, letGo, turn });
   } catch (error) {
     // A rented computer outlives this worker, so its agent works on for the next one.
     worksOn = letGo.aborted && !(error instanceof Fault) && Boolean(services.config.OPEN_SANDBOX_URL);
     return asEnding(error);
   } finally {
+    turn.end();
     await leave(services, dialogue, worksOn);
   }
 }
@@ -59,8 +61,8 @@ async function leave(services: Services, dialogue: Dialogue, worksOn: boolean): 
 }
 
 async function sit(services: Services, target: Target, attempt: Attempt, sitting: Sitting): Promise<Ending> {
-  const { ledger, config, fleet, worker } = services;
-  const { dialogue, delivers, form, letGo } = sitting;
+  const { ledger, config, fleet, grants, log, worker } = services;
+  const { dialogue, delivers, form, letGo, turn } = sitting;
   const { id } = attempt;
   const left = await pickUp(services, attempt, sitting);
   if ((await ledger.apply(target.id, { type: "attempt.admit", attempt: id })).refusal) return { kind: "aborted" };
@@ -70,6 +72,7 @@ async function sit(services: Services, target: Target, attempt: Attempt, sitting
   if (lacksModelKey(config, attempt.agent)) throw new Fault("model_key_missing");
   // A choice that is not allowed is refused before it costs a computer.
   const { model } = chooseModel(config, target.settings, attempt.agent);
+  await turn.begin();
   const workplace = await untilStopped(
     services,
     target.id,
@@ -89,11 +92,9 @@ async function sit(services: Services, target: Target, attempt: Attempt, sitting
   if (started.refusal) return { kind: "aborted" };
   // Not sooner: a new computer may be on a newer base, and its diff is right only against the one in that receipt.
   if (delivers) await fleet.hold(id, { worker, handedOver: false });
-  return work(
-    services,
-    { ...sitting, target: started.target, attempt: attemptOf(started.target, id), workplace },
-    left,
-  );
+  const seated = { ...sitting, target: started.target, attempt: attemptOf(started.target, id), workplace };
+  const renew = (): Promise<boolean> => grants.renew(id, leaseMs);
+  return renewing(log, renew, () => work(services, seated, left));
 }
 
 async function workplaceOf(
@@ -103,6 +104,7 @@ async function workplaceOf(
   left: Left,
   signal: AbortSignal,
 ): Promise<Workplace> {
+  signal.throwIfAborted();
   const probe = probeOf(target, attempt);
   const { computer, live } = left;
   if (computer && attempt.base && (live || probe)) {
@@ -112,18 +114,16 @@ async function workplaceOf(
 }
 
 async function work(services: Services, seated: Seated, left: Left): Promise<Ending> {
-  const { grants, log } = services;
-  const { attempt, dialogue, delivers, form, letGo, workplace } = seated;
-  const renewal = setInterval(() => grants.renew(attempt.id, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+  const { dialogue, delivers, form, letGo, turn, workplace } = seated;
   const checkpoints = new Checkpoints(services, dialogue, delivers ? workplace.base : undefined);
   try {
     const resumes = !left.live && Boolean(dialogue.bookmark.session);
-    const start = left.live ? await follow(services, seated) : await brief(services, seated);
+    const open = left.live ? await follow(services, seated) : await brief(services, seated);
+    const start: typeof open = (signal) => open(signal).finally(turn.end);
     const ending = await attend(services, { form, dialogue, letGo, start }).catch(asEnding);
     await refuseMishap(services, seated, ending, resumes);
     return ending;
   } finally {
-    clearInterval(renewal);
     dialogue.bookmark.paused = letGo.aborted;
     await checkpoints.stop();
   }

@@ -18,6 +18,7 @@ import type { Repositories } from "../ledger/repositories.ts";
 import type { Signals } from "../ledger/signals.ts";
 import type { Watches } from "../ledger/watches.ts";
 import type { Secrets } from "../text/secrets.ts";
+import type { Turns } from "./turns.ts";
 
 /** What is kept in Redis. It is all that the server needs. */
 export interface Books {
@@ -46,7 +47,9 @@ export interface Services extends Books {
   github: GitHub;
   cache: RepositoryCache;
   artifacts: Artifacts;
+  /** A job can change them only while it is this worker's. */
   computers: Computers;
+  starts: Turns;
   /** Those that this worker has. */
   agents: Agent[];
 }

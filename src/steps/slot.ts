@@ -3,10 +3,8 @@ import { type Place, targetId } from "../core/address.ts";
 import { type Job, jobKey } from "../core/job.ts";
 import type { Claim } from "../ledger/capacity.ts";
 import { confirmLease } from "../ledger/lease.ts";
+import { leaseMs, renewing } from "./renewing.ts";
 import type { Services } from "./services.ts";
-
-/** A dead worker's slot, and its attempt's gateway token, last no longer than this. */
-export const leaseMs = 30_000;
 
 interface Wish {
   job: Job;
@@ -29,11 +27,9 @@ export async function inSlot(services: Services, wish: Wish, use: () => Promise<
   await wake(services, woken);
   if (!held) return;
 
-  const renewal = setInterval(() => capacity.renew(id, leaseMs).catch((err) => log.warn({ err, job })), leaseMs / 3);
   try {
-    await use();
+    await renewing(log, () => capacity.renew(id, leaseMs), use);
   } finally {
-    clearInterval(renewal);
     await giveUpSlot(services, job);
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { LRUCache } from "lru-cache";
 import { codexVersion } from "../agents/codex/programs.ts";
-import type { ComputerSpec } from "../computers/computer.ts";
+import type { ComputerSpec, Computers } from "../computers/computer.ts";
 import { issueOfBranch } from "../core/address.ts";
 import { Later } from "../core/later.ts";
 import type { Outfit } from "../core/outfit.ts";
@@ -10,7 +10,6 @@ import { Fault } from "../core/problem.ts";
 import type { Recipe } from "../core/recipe.ts";
 import type { Target } from "../core/state.ts";
 import { changesInputs, installsOf, isInput, warmKey, warmLimits } from "../core/warm-start.ts";
-import type { RepositoryCache } from "../git/repository-cache.ts";
 import { registryFiles } from "./connection-files.ts";
 import { makeWarmStart } from "./make-warm-start.ts";
 import { repositoryOf } from "./repository.ts";
@@ -35,8 +34,7 @@ interface Workshop {
   failed: LRUCache<string, true>;
 }
 
-/** By the worker's cache, since each job has its own view of the computers. */
-const workshops = new WeakMap<RepositoryCache, Workshop>();
+const workshops = new WeakMap<Computers, Workshop>();
 const retryMs = 10 * 60_000;
 
 /**
@@ -61,9 +59,9 @@ async function isKept({ computers }: Services, key: string): Promise<boolean> {
   return Boolean((await computers.warmStarts?.list())?.some((kept) => kept.key === key));
 }
 
-function workshopOf({ cache }: Services): Workshop {
-  const workshop = workshops.get(cache) ?? { making: new Map(), failed: new LRUCache({ max: 1000, ttl: retryMs }) };
-  workshops.set(cache, workshop);
+function workshopOf({ computers }: Services): Workshop {
+  const workshop = workshops.get(computers) ?? { making: new Map(), failed: new LRUCache({ max: 1000, ttl: retryMs }) };
+  workshops.set(computers, workshop);
   return workshop;
 }
 

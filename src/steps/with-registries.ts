@@ -5,8 +5,8 @@ import { type Registry, registriesIn, type Scoped, scopesOf, type Wishes } from 
 import type { Target } from "../core/state.ts";
 import { connect, withHosts } from "./connected-computers.ts";
 import { registryFiles } from "./connection-files.ts";
+import { leaseMs, renewing } from "./renewing.ts";
 import type { Services } from "./services.ts";
-import { leaseMs } from "./slot.ts";
 
 interface Borrower {
   computer: string;
@@ -40,7 +40,7 @@ export async function withRegistries<T>(
   if (registries.length === 0) return use(computers);
 
   const token = await passes.issue({ computer, repositoryId, registries: registries.map(({ name }) => name) }, leaseMs);
-  const renewal = setInterval(() => passes.renew(token, leaseMs).catch((err) => log.warn({ err })), leaseMs / 3);
+  const renew = (): Promise<void> => passes.renew(token, leaseMs);
 
   async function create(spec: ComputerSpec): Promise<Computer> {
     const made = await computers.create(withHosts(spec, scopes));
@@ -54,9 +54,8 @@ export async function withRegistries<T>(
   }
 
   try {
-    return await use({ ...computers, create });
+    return await renewing(log, renew, () => use({ ...computers, create }));
   } finally {
-    clearInterval(renewal);
     await passes.revoke(token);
   }
 }

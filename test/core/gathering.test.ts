@@ -13,10 +13,10 @@ function threeAtWork() {
 
 const waitOf = ({ target, now }: Family) => Math.max(0, gatheredAt(target) - now);
 
-test("a candidate waits for company for a quarter of the time that it took, and the last one not at all", () => {
+test("a candidate waits for company for half the time that it took, and the last one not at all", () => {
   const story = threeAtWork();
-  expect(waitOf(story.waits(8000).answers(10))).toBe(2000);
-  expect(waitOf(story.waits(1000).answers(11))).toBe(2250);
+  expect(waitOf(story.waits(8000).answers(10))).toBe(4000);
+  expect(waitOf(story.waits(1000).answers(11))).toBe(4500);
   expect(waitOf(story.answers(12))).toBe(0);
 });
 
@@ -30,7 +30,7 @@ test("the checks leave a computer to the next task", () => {
   const tasks = [10, 11].map((number) => sub(number, free));
   const story = admitted(family(settingsAre({ limits: { tasksAtOnce: 1 } }), ...tasks), 10);
   expect(waitOf(story.waits(8000).answers(10))).toBe(30_000);
-  expect(waitOf(admitted(story, 11))).toBe(2000);
+  expect(waitOf(admitted(story, 11))).toBe(4000);
 });
 
 test("nothing is gathered while a task is blocked", () => {

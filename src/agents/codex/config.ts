@@ -34,7 +34,15 @@ export function codexConfig({ baseUrl, model, effort, webSearch = false }: Codex
     feedback: { enabled: false },
     agents: { enabled: false },
     skills: { bundled: { enabled: false } },
-    features: { plugins: false, apps: false, hooks: false, goals: false, unbounded_connection_retries: false },
+    features: {
+      plugins: false,
+      apps: false,
+      hooks: false,
+      goals: false,
+      unbounded_connection_retries: false,
+      // Only a login shell would read it.
+      shell_snapshot: false,
+    },
     model_providers: {
       factory: {
         name: "factory",
