@@ -86,7 +86,7 @@ export interface Computer {
   readonly name: string;
   /** The gateway's origin, from inside. */
   readonly gatewayUrl: string;
-  /** Runs a bash command in the workspace, as the agent's user, and waits for it. */
+  /** Runs a bash command in the workspace, as the agent's user, and waits for it. It may throw `FullDisk`. */
   run(command: string, options?: RunOptions): Promise<Exit>;
   /** Starts a detached bash command in the workspace that reads a FIFO and writes a file. */
   start(name: string, command: string, env?: Environment): Promise<Process>;

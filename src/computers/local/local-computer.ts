@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Computer, Environment, Exit, Process, RunOptions } from "../computer.ts";
+import { FullDisk } from "../full-disk.ts";
 import { readFile, writeFile } from "./files.ts";
 import { removeFolder } from "./folder.ts";
 import { inside, type Layout } from "./layout.ts";
@@ -8,6 +9,7 @@ import { LocalProcess } from "./local-process.ts";
 import { seenFrom } from "./overlay.ts";
 import { readRefusals } from "./refusals.ts";
 import type { Sandboxes } from "./sandboxes.ts";
+import { watchDisk } from "./watch-disk.ts";
 
 export class LocalComputer implements Computer {
   readonly name: string;
@@ -30,11 +32,12 @@ export class LocalComputer implements Computer {
     const timer = timeoutMs === undefined ? undefined : setTimeout(job.kill, timeoutMs);
     signal?.addEventListener("abort", job.kill);
     if (signal?.aborted) job.kill();
-    const exit = await job.ended;
+    const { result: exit, wasFull } = await watchDisk(this.#layout.root, job.ended);
     clearTimeout(timer);
     signal?.removeEventListener("abort", job.kill);
 
     signal?.throwIfAborted();
+    if (exit.code !== 0 && wasFull) throw new FullDisk(this.name);
     return exit;
   }
 

@@ -3,9 +3,10 @@ import { isAbsolute, normalize } from "node:path/posix";
 import { Fault } from "../../core/problem.ts";
 import type { Computer, Environment, Exit, Process, RunOptions } from "../computer.ts";
 import { maxRefusalLength, maxRefusals, parseRefusals } from "../egress.ts";
+import { FullDisk } from "../full-disk.ts";
 import { type Execd, exchange, maxInlineBytes, type ScriptExit, type ScriptOptions } from "./execd.ts";
 import { RemoteProcess } from "./remote-process.ts";
-import { blocked, haltScript, readScript, runScript, writeScript } from "./scripts.ts";
+import { blocked, haltScript, noRoom, readScript, roomScript, runScript, writeScript } from "./scripts.ts";
 import type { Sandbox, Server } from "./server.ts";
 import { refusalsPath } from "./witness.ts";
 
@@ -38,6 +39,7 @@ export class RemoteComputer implements Computer {
         stop: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       });
       signal?.throwIfAborted();
+      if (code !== 0) await this.#refuseFullDisk();
       return { code, output: Buffer.from(stdout, "base64").toString() };
     } finally {
       clearTimeout(timer);
@@ -75,7 +77,9 @@ export class RemoteComputer implements Computer {
     }
     await Promise.all(uploads);
     const { code, stdout } = await this.#script("write files", writeScript, { env });
-    if (code === blocked) throw new Fault("computer_path_blocked", paths[Number(stdout)]);
+    if (code !== blocked) return;
+    await this.#refuseFullDisk();
+    throw new Fault("computer_path_blocked", paths[Number(stdout)]);
   }
 
   async read(path: string, maxBytes: number): Promise<Uint8Array | undefined> {
@@ -95,6 +99,12 @@ export class RemoteComputer implements Computer {
 
   release(): Promise<void> {
     return this.#server.remove(this.#id);
+  }
+
+  async #refuseFullDisk(): Promise<void> {
+    const asking = this.#execd.asAgent(roomScript, { stop: AbortSignal.timeout(scriptMs) });
+    const exit = await asking.catch(this.#execd.ifGone(undefined));
+    if (exit?.code === noRoom) throw new FullDisk(this.name);
   }
 
   async #script(purpose: string, script: string, options: ScriptOptions): Promise<ScriptExit> {

@@ -1,4 +1,5 @@
 import { tailBytes } from "../computer.ts";
+import { leastRoom } from "../full-disk.ts";
 import { ensureWitness } from "./witness.ts";
 
 // All of these run as the agent, so a link that leads one astray leads it nowhere that the agent could not go.
@@ -22,6 +23,14 @@ bash -c "$command" >> "$log" 2>&1
 code=$?
 report
 exit $code`;
+
+/** The exit code of `roomScript` on a full disk, where what it printed could be lost. */
+export const noRoom = 92;
+
+/** `stat` fills in the totals and what is free. A file system gives a total of 0 for what it does not count. */
+export const roomScript = `
+full=$(stat -f -c '(%b && %a * %S < ${leastRoom.bytes}) || (%c && %d < ${leastRoom.files})' .)
+if (( full )); then exit ${noRoom}; fi`;
 
 /** Holding the FIFO open for writing too keeps the process from seeing its end between two senders. */
 export const startScript = `${takeCommand}
