@@ -4,20 +4,13 @@ import { launch, showTrouble } from "../../playground/factory-process.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
 import { untilDiscovered } from "../../playground/stage.ts";
 import { startRedis } from "../../src/ledger/embedded-redis.ts";
+import { raisedLimits } from "../support/raised-limits.ts";
 
 /** The built server and worker, as separate processes between the stand-ins. */
 export interface Deployment extends Scenery {
   redisUrl: string;
   pids: { serve: number; worker: number };
 }
-
-const plenty = 10_000_000;
-const limits = {
-  requestsPerHour: plenty,
-  graphqlPointsPerHour: plenty,
-  writesPerMinute: plenty,
-  writesPerHour: plenty,
-};
 
 /** Each use has a Factory of its own, so that nothing which came before adds to its figures. Rate limits are raised. */
 export async function onFreshFactory<T>(
@@ -36,13 +29,12 @@ export async function onFreshFactory<T>(
 }
 
 async function deploy(teardown: Teardown, settings: Record<string, string>): Promise<Deployment> {
-  const scenery = await buildScenery(teardown, limits);
+  const scenery = await buildScenery(teardown, raisedLimits.github);
   const { folder, github } = scenery;
   const redis = await startRedis(join(folder, "redis"));
   teardown.add(redis.stop);
 
-  const writes = { FACTORY_WRITES_PER_MINUTE: `${plenty}`, FACTORY_WRITES_PER_HOUR: `${plenty}` };
-  const env = { ...scenery.env, ...writes, REDIS_URL: redis.url, ...settings };
+  const env = { ...scenery.env, ...raisedLimits.env, REDIS_URL: redis.url, ...settings };
   async function start(command: string): Promise<number> {
     const { url, stop, pid } = await launch({ command, folder, env, onLog: showTrouble });
     teardown.add(stop);

@@ -10,10 +10,16 @@ function count(text: string) {
   throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
 }
 
+function percentage(text: string) {
+  if (/^(\d\d?|100)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 0 to 100.");
+}
+
 const options = new Command("npm run chaos --")
   .description("Hits each of Factory's effects with each fault that applies to it, on real processes.")
   .option("--seed <text>", "what the plan is drawn from", "1")
   .option("--targets <count>", "at least so many (default: 200, or one for each cell of a part)", count)
+  .option("--graphs <percent>", "the share of targets that have sub-issues", percentage, 20)
   .option("--at-once <count>", "how many faults are tried side by side", count, 5)
   .addOption(new Option("--fault <names...>", "only these columns").choices(faults))
   .addOption(new Option("--effect <names...>", "only these rows").choices(effects))
@@ -38,7 +44,8 @@ async function lane() {
   for (let fault = waiting.shift(); fault; fault = waiting.shift()) {
     const own = planned.filter((cell) => cell.fault === fault);
     const log = join(logs, `${fault}.log`);
-    const verdict = await trial(fault, own, options.seed, (line) => appendFileSync(log, `${seconds()} ${line}\n`));
+    const note = (line: string) => appendFileSync(log, `${seconds()} ${line}\n`);
+    const verdict = await trial(fault, own, { seed: options.seed, graphs: options.graphs, note });
     const { targets, failures } = verdict;
     verdicts.push(verdict);
     console.log(`${seconds()} s: ${fault}, ${targets.length} targets, ${failures.length} failures`);
@@ -54,8 +61,9 @@ const unhit = cells.filter((cell) => countIn(hit, cell) === 0);
 const failures = verdicts.flatMap((verdict) => verdict.failures);
 console.log(`\n${table(cells, hit)}\n`);
 for (const { fault, effect } of unhit) console.log(`Never hit: ${fault} at ${effect}`);
+const [graphs, aborted] = [targets.filter(({ isGraph }) => isGraph), targets.filter(({ aborts }) => aborts)];
 console.log(
-  `${targets.length} targets, of which ${hit.length} were hit and ${targets.filter(({ aborts }) => aborts).length} told to abort.`,
+  `${targets.length} targets, of which ${hit.length} were hit, ${graphs.length} were graphs and ${aborted.length} were told to abort.`,
   `${cells.length - unhit.length} of ${cells.length} cells. ${failures.length} failures. ${seconds()} s.`,
 );
 if (failures.length + unhit.length > 0) process.exit(1);

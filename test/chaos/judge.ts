@@ -34,16 +34,17 @@ export async function judge(target: Target, round: Round): Promise<string[]> {
   const { repository, issue, aborts } = target;
   const most = aborts ? 0 : 1;
   const markers = target.comments().map(({ marker }) => marker);
-  const { stdout } = await repository.git.run(["rev-list", "--count", "--grep=^Factory-Attempt:", "--all"]);
   const problems = target.comments().filter(({ marker }) => marker?.startsWith("problem"));
   const missing = owed(target);
   return [
     ...target.breaches,
     ...(missing.length > 0 ? [`lacks ${missing.join(", ")}`] : []),
     ...(missing.length > 0 ? problems.map(({ body }) => `says ${JSON.stringify(body.slice(0, 400))}`) : []),
+    ...(await judgeBranch(target)),
     ...unmet({
-      "has a commit too many": Number(Buffer.from(stdout)) <= most,
-      "has a pull request too many": repository.issues.length - 1 <= most,
+      "has a pull request too many": repository.issues.filter(({ pull }) => pull).length <= most,
+      "calls a check flaky": !repository.issues.some(({ body }) => body?.includes("**flaky**")),
+      "has a check run that failed": repository.checkRuns.every(({ conclusion }) => conclusion !== "failure"),
       "has a check run twice": isUnique(repository.checkRuns.map(({ sha }) => sha)),
       "has a comment twice": isUnique(markers),
       "has a hook's comment twice": markers.filter((marker) => marker?.startsWith("hook:")).length <= most,
@@ -51,6 +52,23 @@ export async function judge(target: Target, round: Round): Promise<string[]> {
     }),
     ...leaks(target, round).map((path) => `leaked the computer ${path}`),
   ];
+}
+
+/** Each task has one commit, which holds its work and nothing that setup or a check wrote. */
+async function judgeBranch({ repository, tasks, aborts }: Target): Promise<string[]> {
+  const git = async (...args: string[]) => Buffer.from((await repository.git.run(args)).stdout).toString();
+  const log = await git("log", "--all", "--grep=^Factory-Attempt:", "--format=%H");
+  const commits = log.split("\n").filter(Boolean);
+  const due = aborts ? [] : tasks;
+  if (commits.length !== due.length) return [`has ${commits.length} commits for ${due.length} tasks`];
+
+  const conditions: Record<string, boolean> = {};
+  for (const { issue, file, text } of due) {
+    const paths = await git("log", "--all", `--grep=^Refs #${issue}$`, "--format=", "--name-only");
+    conditions[`lacks one commit with just the work of #${issue}`] =
+      paths.trim() === file && (await git("show", `factory/issue-1:${file}`)) === text;
+  }
+  return unmet(conditions);
 }
 
 /** After the loss of Redis, a computer with work that no receipt knows of is kept on purpose, once its diff is stored. */

@@ -8,6 +8,7 @@ export const effects = [
   "comment create",
   "reaction",
   "computer create",
+  "setup",
   "model request",
   "artifact save",
   "computer release",
@@ -34,7 +35,14 @@ const apiWrites: Effect[] = [
   "hook action",
 ];
 const onGitHub: Effect[] = ["snapshot read", "token mint", "fetch", "push", ...apiWrites];
-const inComputer: Effect[] = ["computer create", "model request", "artifact save", "computer release", "checks"];
+export const inComputer: Effect[] = [
+  "computer create",
+  "setup",
+  "model request",
+  "artifact save",
+  "computer release",
+  "checks",
+];
 
 /** Each fault, and the effects that it can happen to. Those that wait longest come first. */
 export const reach = {
@@ -98,9 +106,17 @@ export class Dice {
   }
 
   pick<T>(among: readonly T[]): T {
+    return among[this.#below(among.length)] as T;
+  }
+
+  chance(percent: number) {
+    return this.#below(100) < percent;
+  }
+
+  #below(bound: number) {
     const digest = createHash("sha256")
       .update(`${this.#seed} ${this.#throws++}`)
       .digest();
-    return among[digest.readUInt32BE() % among.length] as T;
+    return digest.readUInt32BE() % bound;
   }
 }

@@ -37,9 +37,10 @@ export const mishaps: Partial<Record<Fault, Mishap>> = {
     return new Response(`${opening}\n\nevent: response.output_item.done\ndata: {"type":"resp`, answer);
   },
 
-  async vanish({ target, effect, proceed }, round) {
+  async vanish({ target, task, effect, proceed }, round) {
     const made = effect === "computer create" ? await proceed() : undefined;
-    for (const root of computersOf(target, round.folders())) {
+    // Another task's may hold the only copy of a finished attempt.
+    for (const root of computersOf(target, round.folders()).filter((path) => target.taskOfPath(path) === task)) {
       // Its files go all at once, and before its processes, as a container's would seem to.
       const gone = join(round.scenery.folder, `vanished-${basename(root)}`);
       renameSync(root, gone);

@@ -22,14 +22,14 @@ function ask(message) {
   });
 }
 
-/** `name` holds the target's id. */
-async function enter(effect, name, detail) {
+/** The passage's `name` holds the target's id. */
+async function enter(passage) {
   const id = ++count;
-  return { word: await ask({ id, effect, name, detail }), leave: () => ask({ id }) };
+  return { word: await ask({ id, ...passage }), leave: () => ask({ id }) };
 }
 
-async function around(effect, name, detail, act) {
-  const { word, leave } = await enter(effect, name, detail);
+async function around(passage, act) {
+  const { word, leave } = await enter(passage);
   const result = await act(word);
   await leave();
   return result;
@@ -42,24 +42,27 @@ function wrap(owner, name, wrapper) {
   };
 }
 
-const roleOf = (computer) => (computer.startsWith("check-") ? "check" : "attempt");
+const inComputer = (effect, name) => ({ effect, name, detail: name.startsWith("check-") ? "check" : "attempt" });
 
-wrap(AtomicDriver.prototype, "put", (put, [key]) => around("artifact save", key, key, put));
+wrap(AtomicDriver.prototype, "put", (put, [key]) => around({ effect: "artifact save", name: key, detail: key }, put));
 
-wrap(LocalComputer.prototype, "run", (run, [command], { name }) =>
-  name.startsWith("check-") && command.includes("done.txt") ? around("checks", name, "", run) : run(),
-);
+wrap(LocalComputer.prototype, "run", (run, [command], { name }) => {
+  const effect = (command.endsWith("setup.log") && "setup") || (command.endsWith("check.log") && "checks");
+  return effect ? around(inComputer(effect, name), run) : run();
+});
 
 wrap(LocalComputer.prototype, "release", (release, _, { name }) =>
-  around("computer release", name, roleOf(name), release),
+  around(inComputer("computer release", name), release),
 );
 
 wrap(Redis.prototype, "call", (call, given, redis) => {
   const words = given.flat().map(String);
   const stream = words[0] === "EVAL" && words.find((word) => word.startsWith("factory:receipts:"));
   if (!stream) return call();
-  const types = [...words.join().matchAll(/"type":"([a-z_]+\.[a-z]+)"/g)].map(([, type]) => type);
-  return around("receipt append", stream, types.join(), (word) => {
+  const receipts = words.filter((word) => word.startsWith('{"format":')).map((word) => JSON.parse(word));
+  const detail = receipts.map(({ type }) => type).join();
+  const queued = receipts.filter(({ type }) => type === "attempt.queued");
+  return around({ effect: "receipt append", name: stream, detail, queued }, (word) => {
     const answer = call();
     // The command has left, so Redis carries it out, and the client sends it again once it is back.
     if (word === "hang up") redis.stream.destroy();
@@ -75,7 +78,7 @@ AbortSignal.timeout = (ms) => timeout(ms === 30_000 ? 300_000 : ms);
 const beingMade = new Map();
 wrap(files, "mkdir", async (mkdir, [path]) => {
   const [, name] = /\/computers\/([^/]+)$/.exec(path) ?? [];
-  if (name && !existsSync(path)) beingMade.set(`${path}/spec.json`, await enter("computer create", name, roleOf(name)));
+  if (name && !existsSync(path)) beingMade.set(`${path}/spec.json`, await enter(inComputer("computer create", name)));
   return mkdir();
 });
 wrap(files, "writeFile", async (writeFile, [path]) => {

@@ -1,8 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import type { Teardown } from "../../cli/teardown.ts";
-import { approve, run, until } from "../../playground/model/steps.ts";
+import { until } from "../../playground/model/steps.ts";
 import { buildScenery, type Scenery } from "../../playground/scenery.ts";
 import { watchedKey } from "../../src/ledger/repositories.ts";
+import { raisedLimits } from "../support/raised-limits.ts";
 import { Deployment } from "./deployment.ts";
 import { leaks, owed } from "./judge.ts";
 import type { Fault } from "./matrix.ts";
@@ -12,16 +13,8 @@ import type { Target } from "./target.ts";
 /** Changes what a read of GitHub answers. */
 type Spoiler = (request: NonNullable<Passage["request"]>, fresh: Response) => Promise<Response>;
 
-const plenty = 100_000;
-const limits = {
-  requestsPerHour: plenty,
-  graphqlPointsPerHour: plenty,
-  writesPerMinute: plenty,
-  writesPerHour: plenty,
-};
 const settings = {
-  FACTORY_WRITES_PER_MINUTE: `${plenty}`,
-  FACTORY_WRITES_PER_HOUR: `${plenty}`,
+  ...raisedLimits.env,
   FACTORY_ATTEMPTS_AT_ONCE: "30",
   FACTORY_COMPUTERS: "30",
   FACTORY_COMPUTERS_PER_ORG: "30",
@@ -29,8 +22,6 @@ const settings = {
   FACTORY_KEEP_SECONDS: "0",
 };
 
-/** As an agent would, it tries again if the disk is full. */
-const work = run("until echo Done > done.txt; do sleep 0.5; done");
 /** How long an answer may take from the model to the agent, on a busy machine. */
 const transitMs = 2000;
 const hurryEveryMs = 10_000;
@@ -51,20 +42,20 @@ export class Round {
   scenery!: Scenery;
   deployment!: Deployment;
   readonly #workers = ["worker"];
-  readonly #cutOff = new Set<Target>();
 
   constructor(note: Round["note"]) {
     this.note = note;
   }
 
   async open(fault: Fault, teardown: Teardown) {
-    this.scenery = await buildScenery(teardown, limits);
+    this.scenery = await buildScenery(teardown, raisedLimits.github);
     const { github, model, folder, env } = this.scenery;
     const { targets } = this;
     const gate: Gate = (passage) => this.#pass(passage);
     model.otherwise((prompt) => {
-      const aborts = targets.some(({ name, aborts }) => aborts && new RegExp(`${name}\\b`).test(prompt));
-      return aborts ? [until(new Promise(() => {})), work] : [work, approve("Did it.")];
+      const target = targets.find((one) => one.isNamedIn(prompt));
+      const steps = target?.taskOfPrompt(prompt)?.steps ?? [];
+      return target?.aborts ? [until(new Promise(() => {})), ...steps] : steps;
     });
 
     const OPENAI_BASE_URL = `${await tapModel(teardown, targets, gate, model.origin)}/v1`;
@@ -93,10 +84,10 @@ export class Round {
 
   /** The worker has stopped dead, so an answer that was on its way through it has finished no attempt. */
   cutOff() {
-    for (const target of this.targets) {
-      this.#cutOff.add(target);
-      const { answer } = target;
-      if (answer && !answer.arrived && Date.now() - answer.at < transitMs) target.answer = undefined;
+    for (const task of this.targets.flatMap(({ tasks }) => tasks)) {
+      task.cutOff = true;
+      const { answer } = task;
+      if (answer && !answer.arrived && Date.now() - answer.at < transitMs) task.answer = undefined;
     }
   }
 
@@ -142,33 +133,39 @@ export class Round {
   }
 
   async #pass(passage: Passage) {
-    const { target, effect, detail, request } = passage;
-    this.note(`tap ${target.name} ${target.id}: ${effect ?? `${request?.method} ${request?.path}`} ${detail}`);
+    const { target, task, effect, detail, request } = passage;
+    const what = effect ?? `${request?.method} ${request?.path}`;
+    this.note(`tap ${target.name} ${target.id}${task ? ` #${task.issue}` : ""}: ${what} ${detail}`);
     if (request?.writes && this.sealed.has(target)) {
       target.breaches.add(`the woken worker sent ${request.method} ${request.path}`);
     }
-    if (effect === "artifact save" && target.answer) target.answer.arrived = true;
+    if (effect === "artifact save" && task?.answer) task.answer.arrived = true;
     if (effect === "hook action" && target.effect === "PR edit") await target.pushToBranch();
     if (effect === "model request") return this.#askModel(passage);
     const answer = await this.#spring(passage);
+    if (effect === "push") target.landed = true;
     return (request && this.spoilers.get(target)?.(request, answer)) ?? answer;
   }
 
   async #askModel(passage: Passage) {
-    const { target } = passage;
-    if (target.answer && !this.forgetful) target.breaches.add("its finished attempt was run again");
+    const { target, task } = passage;
+    if (!task) {
+      target.breaches.add("the model was given a follow-up");
+      return passage.proceed();
+    }
+    if (task.answer && !this.forgetful) target.breaches.add(`the finished task #${task.issue} was run again`);
     if (target.aborts) await target.abort();
-    this.#cutOff.delete(target);
+    task.cutOff = false;
     const answer = await this.#spring(passage);
     const text = await answer.clone().text();
     const finishes = text.includes("response.completed") && text.includes('"type":"message"');
-    if (finishes && !this.#cutOff.has(target)) target.answer = { at: Date.now(), arrived: false };
+    if (finishes && !task.cutOff) task.answer = { at: Date.now(), arrived: false };
     return answer;
   }
 
   #spring(passage: Passage) {
     const { target, effect, detail, proceed } = passage;
-    if (!target.armed || effect !== target.effect || !detail.includes(target.occasion)) return proceed();
+    if (!target.awaits(effect, detail)) return proceed();
     target.armed = false;
     this.note(`trap ${target}`);
     return this.trap(passage);

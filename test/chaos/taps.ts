@@ -8,10 +8,13 @@ import type { Interceptor } from "../../playground/github/faults.ts";
 import { issueNodeId, repositoryNodeId } from "../../playground/github/state/node-id.ts";
 import type { Effect } from "./matrix.ts";
 import type { Target } from "./target.ts";
+import type { Task } from "./task.ts";
 
 /** Something that Factory is about to do for a target. */
 export interface Passage {
   target: Target;
+  /** Of what an attempt does. */
+  task?: Task;
   /** Undefined for a request that the matrix has no row for. */
   effect: Effect | undefined;
   detail: string;
@@ -86,10 +89,18 @@ export function tapModel(teardown: Teardown, targets: Target[], gate: Gate, mode
   return listen(teardown, async (request) => {
     const body = await request.text();
     const proceed = () => forward(model + new URL(request.url).pathname, request.headers, body);
-    const target = targets.find(({ name }) => new RegExp(`${name}\\b`).test(body));
+    const target = targets.find((one) => one.isNamedIn(body));
     const detail = body.includes('_call_output"') ? "last" : "first";
-    return target ? gate({ target, effect: "model request", detail, proceed }) : proceed();
+    if (!target) return proceed();
+    return gate({ target, task: target.taskOfPrompt(body), effect: "model request", detail, proceed });
   });
+}
+
+/** With no effect, it says that the one with this id is over. */
+interface Message extends Pick<Passage, "effect" | "detail"> {
+  id: number;
+  name: string;
+  queued?: { task: string; attempt: string }[];
 }
 
 /** The other end of `preload.mjs`. */
@@ -97,7 +108,7 @@ export function tapWorker(worker: ChildProcess, targets: Target[], gate: Gate) {
   const underWay = new Map<number, () => void>();
   const tell = (id: number, word = "") => worker.send({ id, word }, () => {});
 
-  worker.on("message", async ({ id, effect, name, detail }: { id: number; name: string } & Passage) => {
+  worker.on("message", async ({ id, effect, name, detail, queued = [] }: Message) => {
     if (!effect) return underWay.get(id)?.();
     const proceed = (word?: string) =>
       new Promise<Response>((resolve) => {
@@ -105,7 +116,9 @@ export function tapWorker(worker: ChildProcess, targets: Target[], gate: Gate) {
         tell(id, word);
       });
     const target = targets.find((one) => new RegExp(`\\b${one.id}\\b`).test(name));
-    await (target ? gate({ target, effect, detail, proceed }) : proceed());
+    for (const { task, attempt } of queued)
+      target?.tasks.find(({ issue }) => task === `${issue}`)?.attempts.add(attempt);
+    await (target ? gate({ target, task: target.taskOfPath(name), effect, detail, proceed }) : proceed());
     if (underWay.delete(id)) tell(id);
   });
 }

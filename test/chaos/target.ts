@@ -1,11 +1,18 @@
+import { stringify } from "yaml";
 import type { Issue, Repository } from "../../playground/github/state/records.ts";
-import type { Person } from "../../playground/person.ts";
+import type { Numbered, Person } from "../../playground/person.ts";
 import type { Scenery } from "../../playground/scenery.ts";
 import { markerOf } from "../../src/github/markers.ts";
-import type { Cell, Dice, Effect, Fault } from "./matrix.ts";
+import { type Cell, type Dice, type Effect, type Fault, inComputer } from "./matrix.ts";
+import { smallGraph, Task } from "./task.ts";
 
-const settings = `
-checks: [test -s done.txt]
+// Both write, so a full disk fails them. The preload knows each by its log.
+const setup = "echo Ready > setup.log";
+const check = "cat done-*.txt > check.log";
+/** A later check, which outlasts a full disk. So nothing else fails, and Factory has to judge the first. */
+const slowCheck = "until echo Room > room.log; do sleep 0.5; done";
+
+const hooks = `
 hooks:
   pull-request:ready:
     - comment: Over to {{ operator }}
@@ -18,6 +25,7 @@ const occasions: Partial<Record<Effect, string[]>> = {
   "comment create": ["status", "reply"],
   "computer create": ["attempt", "check"],
   "computer release": ["attempt", "check"],
+  setup: ["attempt", "check"],
   "model request": ["first", "last"],
   "artifact save": ["ending.json", "candidate.patch", "outcome.json"],
   "receipt append": [
@@ -40,6 +48,9 @@ const ofAbort: Partial<Record<Effect, string>> = {
   "computer release": "attempt",
 };
 
+/** What a graph does again once its first tasks have landed. */
+const recurring: Effect[] = [...inComputer, "push", "check run", "PR edit"];
+
 /** One issue, with one fault waiting at one of its effects. It has a repository to itself, so its requests name it. */
 export class Target implements Cell {
   readonly fault: Fault;
@@ -49,20 +60,23 @@ export class Target implements Cell {
   /** For the faults that may come on either side of an effect. */
   readonly side: "before" | "after";
   readonly aborts: boolean;
+  readonly isGraph: boolean;
+  readonly tasks: Task[];
+  /** Its fault waits until something has landed. */
+  readonly late: boolean;
   repository!: Repository;
   armed = false;
   fired = false;
+  landed = false;
   /** The comments that must be acted on. */
   commands: number[] = [];
   /** What was seen to go wrong along the way. */
   readonly breaches = new Set<string>();
-  /** When the model's last answer set out for the agent, and whether the worker has shown that it arrived. */
-  answer: { at: number; arrived: boolean } | undefined;
   #person!: Person;
   #aborted = false;
   #pushed = false;
 
-  constructor({ fault, effect }: Cell, number: number, dice: Dice) {
+  constructor({ fault, effect }: Cell, number: number, dice: Dice, graphPercent: number) {
     this.fault = fault;
     this.effect = effect;
     this.name = `chaos-${number}`;
@@ -72,14 +86,24 @@ export class Target implements Cell {
     this.occasion = (this.aborts ? ofAbort[effect] : dice.pick(occasions[effect] ?? [""])) ?? "";
     // Before that, the computer holds the only copy of a finished attempt, and nothing could save it.
     if (fault === "vanish" && effect === "artifact save") this.occasion = "outcome.json";
+    this.isGraph = dice.chance(graphPercent);
+    this.tasks = this.isGraph ? smallGraph() : [new Task(1)];
+    this.late = this.isGraph && !this.aborts && recurring.includes(effect) && dice.chance(50);
   }
 
   toString() {
     const occasion = this.occasion && ` (${this.occasion})`;
-    return `${this.name}, ${this.fault} at ${this.effect}${occasion}${this.aborts ? ", told to abort" : ""}`;
+    const traits = [this.isGraph && "a graph", this.late && "after its first push", this.aborts && "told to abort"];
+    return [this.name, `${this.fault} at ${this.effect}${occasion}`, ...traits.filter(Boolean)].join(", ");
   }
 
   async prepare({ github, maintainer }: Scenery) {
+    const onDisk = this.fault === "full-disk";
+    const recipe = {
+      setup: onDisk || this.effect === "setup" ? [setup] : [],
+      checks: onDisk ? [check, slowCheck] : [check],
+    };
+    const settings = stringify(recipe) + hooks;
     const made = await github.createRepository(this.name, { files: { ".github/factory.yml": settings } });
     this.repository = made.repository;
     this.#person = maintainer.in(made.repo);
@@ -87,8 +111,28 @@ export class Target implements Cell {
 
   async start() {
     this.armed = !this.aborts;
-    await this.#person.labels(await this.#person.opens({ title: this.name, assignees: [this.#person.login] }));
+    const issue = await this.#person.opens({ title: this.name, assignees: [this.#person.login] });
+    if (this.isGraph) await this.#openSubIssues(issue);
+    await this.#person.labels(issue);
     await this.say("/factory status");
+  }
+
+  /** Whether this is the passage that its fault waits for. */
+  awaits(effect: Effect | undefined, detail: string) {
+    return this.armed && effect === this.effect && detail.includes(this.occasion) && (this.landed || !this.late);
+  }
+
+  isNamedIn(prompt: string) {
+    return new RegExp(`${this.name}\\b`).test(prompt);
+  }
+
+  taskOfPrompt(prompt: string) {
+    return this.tasks.find(({ issue }) => prompt.includes(`# The task: issue #${issue},`));
+  }
+
+  /** Of an attempt's computer or artifact. A check's has none. */
+  taskOfPath(path: string) {
+    return this.tasks.find(({ attempts }) => [...attempts].some((attempt) => path.includes(attempt)));
   }
 
   async abort() {
@@ -117,9 +161,16 @@ export class Target implements Cell {
     return `${this.repository.id}-1`;
   }
 
-  /** Of Factory's comments, on the issue and its pull request. */
+  /** Of Factory's comments, on its issues and its pull request. */
   comments() {
     const all = this.repository.issues.flatMap(({ comments }) => comments);
     return all.filter(({ author }) => author.type === "Bot").map(({ body }) => ({ marker: markerOf(body), body }));
+  }
+
+  async #openSubIssues(parent: Numbered) {
+    for (const { issue, blockers } of this.tasks) {
+      const body = `Blocked by: ${blockers.map((one) => `#${one.issue}`).join(", ") || "None"}`;
+      await this.#person.opensUnder(parent, { title: `Part ${issue}`, body });
+    }
   }
 }

@@ -12,6 +12,13 @@ export interface Verdict {
   failures: string[];
 }
 
+interface Options {
+  seed: string;
+  /** How many of a hundred targets are graphs. */
+  graphs: number;
+  note?: Round["note"];
+}
+
 const targetsAtOnce = 14;
 /** A cell whose fault did not fire gets a new target, this many times. */
 const secondChances = 2;
@@ -22,8 +29,7 @@ const patienceMs = 30_000;
 export async function trial(
   fault: Fault,
   planned: Cell[],
-  seed: string,
-  note: Round["note"] = () => {},
+  { seed, graphs, note = () => {} }: Options,
 ): Promise<Verdict> {
   const [teardown, round, dice] = [new Teardown(), new Round(note), new Dice(`${seed} ${fault}`)];
   const { targets } = round;
@@ -34,7 +40,7 @@ export async function trial(
     let left = planned;
     for (let chance = 0; chance <= secondChances && left.length > 0; chance++) {
       for (const cells of inWaves(left)) {
-        const wave = cells.map((cell, n) => new Target(cell, targets.length + n + 1, dice));
+        const wave = cells.map((cell, n) => new Target(cell, targets.length + n + 1, dice, graphs));
         await runWave(round, fault, ++waves, wave);
       }
       const hit = targets.filter(({ fired }) => fired);
