@@ -70,9 +70,7 @@ test("promise 9: a job that is missing is made again, and one that keeps killing
   expect([await live(), await waiting(), run.mock.calls]).toEqual([[], [], []]);
 });
 
-test("promise 9: a comment stays due after its job stalled too often, and the next job backs off", async ({
-  connect,
-}) => {
+test("promise 9: a comment whose job stalled too often is postponed, and no sweep hurries it", async ({ connect }) => {
   const redis = connect();
   const parts = await partsOn(redis);
   await delegated(parts);
@@ -81,14 +79,12 @@ test("promise 9: a comment stays due after its job stalled too often, and the ne
 
   const run = () => Promise.reject(new Error("GitHub is down"));
   const worker = work({ kind: "mirror", concurrency: 1, run }, connect(), parts.ledger, log);
-  await vi.waitUntil(() => queue.getDelayedCount(), patiently);
+  await vi.waitUntil(() => queue.getFailedCount(), patiently);
   await worker.close();
   await driveTargets(parts);
 
-  expect(await queue.getFailedCount()).toBe(1);
-  expect(await queue.getJobs(["delayed", "waiting"])).toMatchObject([
-    { stalledCounter: 0, attemptsMade: expect.toSatisfy((tries) => tries > 0) },
-  ]);
+  expect(await parts.ledger.receipts(id)).toContainEqual(expect.objectContaining({ type: "write.postponed" }));
+  expect(await queue.getJobs(["delayed", "waiting"])).toEqual([]);
 });
 
 test("a target that can be read again gets one fresh look, whoever read it first", async ({ connect }) => {
