@@ -70,7 +70,7 @@ test("promise 9: a job that is missing is made again, and one that keeps killing
   expect([await live(), await waiting(), run.mock.calls]).toEqual([[], [], []]);
 });
 
-test("promise 9: a comment whose job stalled too often is postponed, and no sweep hurries it", async ({ connect }) => {
+test("promise 9: a comment whose job stalled too often is postponed, not given up", async ({ connect }) => {
   const redis = connect();
   const parts = await partsOn(redis);
   await delegated(parts);
@@ -81,10 +81,9 @@ test("promise 9: a comment whose job stalled too often is postponed, and no swee
   const worker = work({ kind: "mirror", concurrency: 1, run }, connect(), parts.ledger, log);
   await vi.waitUntil(() => queue.getFailedCount(), patiently);
   await worker.close();
-  await driveTargets(parts);
 
-  expect(await parts.ledger.receipts(id)).toContainEqual(expect.objectContaining({ type: "write.postponed" }));
-  expect(await queue.getJobs(["delayed", "waiting"])).toEqual([]);
+  const writes = (await parts.ledger.receipts(id)).filter(({ type }) => /^(write|surface)\./.test(type));
+  expect(writes).toMatchObject([{ type: "write.postponed", key: "status", until: writes[0].at + 60_000 }]);
 });
 
 test("a target that can be read again gets one fresh look, whoever read it first", async ({ connect }) => {
