@@ -32,10 +32,11 @@ interface Inputs {
   /** `head` is the target's version when its receipts were read. */
   "audit.finish": { head: number };
   "branch.read": { branch: Branch; since: number };
-  "commit.check": { proof: Proof };
+  /** `base` is the branch whose checks were run. */
+  "commit.check": { proof: Proof; base: string };
   /** A writer pressed Re-run. */
   "check.rerequest": { commit: string };
-  "push.intend": { attempts: string[]; from: string | undefined; to: string };
+  "push.intend": { attempts: string[]; from: string | undefined; to: string; base: string };
   "candidate.refuse": { attempt: string; problem: Problem };
   "action.intend": { firing: string; action: string };
   "action.finish": { firing: string; action: string };

@@ -17,6 +17,7 @@ import { type Layer, stack } from "./stack.ts";
 interface Round {
   services: Services;
   target: Target;
+  base: string;
   baseHead: string;
   signal: AbortSignal;
 }
@@ -34,7 +35,7 @@ export async function land(services: Services, before: Target, signal: AbortSign
   const { target } = read;
   if (target.run.status !== "running") return;
 
-  const round = { services, target, baseHead, signal };
+  const round = { services, target, base: base.branch, baseHead, signal };
   if (candidates(target).length > 0) {
     const layers = await stack(services, target, target.run.operator, branch.head ?? baseHead);
     const inspection = inspect(round, layers);
@@ -86,11 +87,14 @@ async function passGuards({ services, target }: Round, layers: Layer[], inspecti
 }
 
 /** The same candidates on the same head make the same commit, so a round that is repeated checks nothing twice. */
-async function proofOf({ services, target, baseHead, signal }: Round, commit: string): Promise<Proof> {
-  const known = target.proofs[commit];
-  if (known) return known;
-  const proof = await prove(services, { target, commit, baseHead, signal });
-  await services.ledger.apply(target.id, { type: "commit.check", proof });
+async function proofOf(round: Round, commit: string): Promise<Proof> {
+  const { services, target, baseHead, signal } = round;
+  return target.proofs[commit] ?? record(round, await prove(services, { target, commit, baseHead, signal }));
+}
+
+async function record({ services, target, base }: Round, proof: Proof): Promise<Proof> {
+  const { refusal } = await services.ledger.apply(target.id, { type: "commit.check", proof, base });
+  if (refusal) throw new Later("The base changed during the checks", 0);
   return proof;
 }
 
@@ -102,12 +106,12 @@ async function pushProven(round: Round, proof: Proof, layers: Layer[]): Promise<
   } catch (error) {
     if (!(error instanceof Unsigned)) throw error;
     const commit = await sign(services, target, error.signer, layers);
-    await services.ledger.apply(target.id, { type: "commit.check", proof: { ...proof, commit } });
+    await record(round, { ...proof, commit });
     await push(round, commit, layers);
   }
 }
 
-async function push({ services, target, baseHead, signal }: Round, to: string, layers: Layer[]): Promise<void> {
+async function push({ services, target, base, baseHead, signal }: Round, to: string, layers: Layer[]): Promise<void> {
   const {
     id,
     place,
@@ -115,7 +119,7 @@ async function push({ services, target, baseHead, signal }: Round, to: string, l
   } = target;
   await heedEnding(services, target, from, signal);
   const attempts = layers.map(({ attempt }) => attempt.id);
-  const intent = await services.ledger.apply(id, { type: "push.intend", attempts, from, to });
+  const intent = await services.ledger.apply(id, { type: "push.intend", attempts, from, to, base });
   if (intent.refusal) return;
 
   const repository = repositoryOf(services, place);

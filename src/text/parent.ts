@@ -3,7 +3,7 @@ import { type Line, labelPrefix, plainLines } from "./lines.ts";
 import { beginsWithReference, referencesIn } from "./references.ts";
 
 const partOf = "(?:part|child|sub-?(?:issue|task)) of";
-/** Spares the parser most bodies, which it would take milliseconds over in every webhook. */
+/** Spares the parser most bodies, which it would take milliseconds over. */
 const anywhere = new RegExp(`(?<![a-z])(?:parent|${partOf})(?![a-z])`, "i");
 
 const label = new RegExp(

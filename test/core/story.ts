@@ -137,8 +137,8 @@ export class Story {
     });
   }
 
-  intendsPush(attempts = candidates(this.target).map(({ id }) => id), to = "landed") {
-    return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to });
+  intendsPush(attempts = candidates(this.target).map(({ id }) => id), to = "landed", base = this.target.base.branch) {
+    return this.put({ type: "push.intend", attempts, from: this.target.branch.head, to, base });
   }
 
   branchIs(fields: Partial<Branch>) {
@@ -147,12 +147,12 @@ export class Story {
   }
 
   /** Factory runs one check on the commit, or none. */
-  checks(commit: string, status?: CommandResult["status"]) {
+  checks(commit: string, status?: CommandResult["status"], base = this.target.base.branch) {
     const results = status
       ? [{ role: "check", command: "npm test", status, seconds: 1, tail: "1 test ran" } as const]
       : [];
     const proof = { commit, results, tampering: { deletedTests: [], changedRunners: [] }, refusedHosts: [] };
-    return this.put({ type: "commit.check", proof });
+    return this.put({ type: "commit.check", proof, base });
   }
 
   /** Writes whatever is outdated, and gives the keys in the order of their writing. */

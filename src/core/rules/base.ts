@@ -1,4 +1,3 @@
-import { proofOfHead } from "../landing.ts";
 import { latestAttempt, tasksOf } from "../lookup.ts";
 import type { Fact } from "../receipt.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -21,8 +20,9 @@ export function followBase(target: Target, snapshot: Snapshot, branch: Branch | 
 /** The fork point, the checks and the excuse for a failed one all came from the former base. */
 function forgetBase(target: Target, branch: Branch | undefined): Fact[] {
   const facts: Fact[] = branch && branch.fork !== target.branch.fork ? [{ type: "branch.moved", branch }] : [];
-  const proof = proofOfHead(target);
-  return proof ? [...facts, { type: "check.rerequested", commit: proof.commit }] : facts;
+  // A former head is history. A commit that is not yet pushed may become the head.
+  const stale = Object.keys(target.proofs).filter((one) => one === target.branch.head || !target.heads.includes(one));
+  return [...facts, ...stale.map((commit): Fact => ({ type: "check.rerequested", commit }))];
 }
 
 /** A merge of a branch that is no longer the base would bring its commits into the pull request. */

@@ -17,17 +17,18 @@ const reworkable: ProblemCode[] = [
 export const landingRules = {
   "branch.read": (target, { branch, since }) => (since < target.horizon ? "stale" : moveBranch(target, branch)),
 
-  "commit.check": (_, { proof }) => [{ type: "commit.checked", proof }],
+  "commit.check": (target, { proof, base }) =>
+    base === target.base?.branch ? [{ type: "commit.checked", proof }] : "superseded",
 
   "check.rerequest": ({ branch, proofs, run }, { commit }) =>
     run.status === "running" && commit === branch.head && proofs[commit]
       ? [{ type: "check.rerequested", commit }]
       : "superseded",
 
-  "push.intend"(target, { attempts, from, to }): Ruling {
+  "push.intend"(target, { attempts, from, to, base }): Ruling {
     if (target.run.status !== "running") return "stopped";
     const waiting = candidates(target).map(({ id }) => id);
-    if (!attempts.every((id) => waiting.includes(id))) return "superseded";
+    if (base !== target.base?.branch || !attempts.every((id) => waiting.includes(id))) return "superseded";
     return [{ type: "push.intended", attempts, from, to }];
   },
 

@@ -93,7 +93,7 @@ function* proofOf({ world, target }: Round, { sha, red, fork }: Commit): Steps<P
   const status = fork.red ? "inherited" : red ? "failed" : "passed";
   const results = world.hasChecks ? [{ role: "check", command: "test", status, seconds: 1, tail: "" } as const] : [];
   const proof = { commit: sha, results, tampering: { deletedTests: [], changedRunners: [] }, refusedHosts: [] };
-  world.apply({ type: "commit.check", proof });
+  world.apply({ type: "commit.check", proof, base: target.base.branch });
   yield;
   return proof;
 }
@@ -103,7 +103,13 @@ function* push(round: Round, to: Commit, layers: Layer[]): Steps {
   const { git } = world.github;
   if (hasEnded(round)) return;
   const attempts = layers.map(({ attempt }) => attempt.id);
-  const intent = world.apply({ type: "push.intend", attempts, from: head?.sha, to: to.sha });
+  const intent = world.apply({
+    type: "push.intend",
+    attempts,
+    from: head?.sha,
+    to: to.sha,
+    base: round.target.base.branch,
+  });
   if (!intent) return;
   for (const watcher of world.watchers) watcher.pushing?.(layers.map(({ commit }) => commit));
   yield;
