@@ -1,4 +1,5 @@
 import { type Computer, type Computers, tailBytes } from "../src/computers/computer.ts";
+import { FullDisk } from "../src/computers/full-disk.ts";
 import type { Config } from "../src/config/config.ts";
 import { Fault } from "../src/core/problem.ts";
 import { existingApp } from "./existing-app.ts";
@@ -15,8 +16,11 @@ export async function exec(config: Config, name: string, command: string[], tear
   const computer = await find(config, name, teardown);
   const interrupt = new AbortController();
   const running = computer.run(command.map(quote).join(" "), { signal: interrupt.signal }).catch((error) => {
-    if (!interrupt.signal.aborted) throw error;
-    return { code: null, output: "" };
+    if (interrupt.signal.aborted) return { code: null, output: "" };
+    if (!(error instanceof FullDisk)) throw error;
+    // A full disk may be just what the admin came to look at.
+    console.error(error.message);
+    return error.exit;
   });
   teardown.add(() => {
     interrupt.abort();

@@ -36,7 +36,7 @@ test("a failure on a full disk is no result, and a command that only says that i
     env: { FOLDER: join(disk, "computers"), RECIPES: JSON.stringify(recipes) },
   });
 
-  const full = expect.stringContaining("while its disk was full");
+  const full = "computer_disk_full";
   expect(stdout.split("\n")).toEqual([full, full, full, "passed", "failed"]);
 });
 

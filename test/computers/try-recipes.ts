@@ -9,6 +9,7 @@ const spec = { name: "a", checkout: undefined, allowedHosts: [] };
 const conditions = { minutes: 1, signal: new AbortController().signal };
 for (const recipe of JSON.parse(recipes)) {
   const trial = tryRecipe(computers, spec, { setup: [], checks: [], ...recipe }, conditions);
-  console.log(await trial.then(({ results }) => results.map(({ status }) => status).join(), String));
+  const statuses = trial.then(({ results }) => results.map(({ status }) => status).join());
+  console.log(await statuses.catch((error) => error.problem?.code ?? error));
 }
 await computers.close();

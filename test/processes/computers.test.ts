@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { approve, run } from "../../playground/model/steps.ts";
 import { untilDiscovered } from "../../playground/stage.ts";
+import { packaged } from "../../src/text/packaged.ts";
 import { surroundings } from "./command.ts";
 
 /** A running Factory whose agent has written `draft.txt`, and waits for a file named `go`. */
@@ -47,15 +49,23 @@ test("exec and cleanup run beside a working agent, and leave it working", async 
 });
 
 test("with Factory stopped, a computer can be inspected, interrupted and removed", async () => {
-  const { command, computers, name, running, folder } = await withAgentAtWork();
+  const { command, computers, name, running, folder, env } = await withAgentAtWork();
   await running.stop();
 
   expect(await computers("exec", name, "--", "bash", "-c", "exit 7")).toMatchObject({ exitCode: 7 });
 
+  // Its copy is on a disk so small that it counts as full.
+  const shrink = 'cd "$0"; mount -t tmpfs -o size=30m none "$0"; cp -a . "$0"; cd /; exec "$@"';
+  const exec = [packaged("dist/cli/factory.js"), "computers", "exec", name, "--", "cat", "draft.txt", "absent"];
+  const onFullDisk = ["-Urm", "sh", "-ec", shrink, `${folder}/data/computers/${name}`, process.execPath, ...exec];
+  expect(await execa("unshare", onFullDisk, { env, reject: false })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^draft\n/),
+    stderr: expect.stringMatching(/^A command failed .* disk was full\.\n.*\nFree some space.*$/),
+  });
+
   const sleeping = command(["computers", "exec", name, "--", "bash", "-c", "touch began; sleep 60"]);
-  await expect
-    .poll(() => existsSync(`${folder}/data/computers/${name}/workspace/began`), { timeout: 30_000 })
-    .toBe(true);
+  await expect.poll(() => existsSync(`${folder}/data/computers/${name}/workspace/began`)).toBe(true);
   expect(await sleeping.stop()).toMatchObject({ exitCode: 143 });
 
   expect(await computers("remove", name)).toMatchObject({ exitCode: 0, stdout: `Removed ${name}` });

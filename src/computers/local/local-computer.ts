@@ -37,7 +37,7 @@ export class LocalComputer implements Computer {
     signal?.removeEventListener("abort", job.kill);
 
     signal?.throwIfAborted();
-    if (exit.code !== 0 && wasFull) throw new FullDisk(this.name);
+    if (exit.code !== 0 && wasFull) throw new FullDisk(this.name, exit);
     return exit;
   }
 

@@ -39,8 +39,9 @@ export class RemoteComputer implements Computer {
         stop: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       });
       signal?.throwIfAborted();
-      if (code !== 0) await this.#refuseFullDisk();
-      return { code, output: Buffer.from(stdout, "base64").toString() };
+      const exit = { code, output: Buffer.from(stdout, "base64").toString() };
+      if (code !== 0) await this.#refuseFullDisk(exit);
+      return exit;
     } finally {
       clearTimeout(timer);
     }
@@ -78,7 +79,7 @@ export class RemoteComputer implements Computer {
     await Promise.all(uploads);
     const { code, stdout } = await this.#script("write files", writeScript, { env });
     if (code !== blocked) return;
-    await this.#refuseFullDisk();
+    await this.#refuseFullDisk({ code, output: "" });
     throw new Fault("computer_path_blocked", paths[Number(stdout)]);
   }
 
@@ -101,10 +102,10 @@ export class RemoteComputer implements Computer {
     return this.#server.remove(this.#id);
   }
 
-  async #refuseFullDisk(): Promise<void> {
+  async #refuseFullDisk(failure: Exit): Promise<void> {
     const asking = this.#execd.asAgent(roomScript, { stop: AbortSignal.timeout(scriptMs) });
     const exit = await asking.catch(this.#execd.ifGone(undefined));
-    if (exit?.code === noRoom) throw new FullDisk(this.name);
+    if (exit?.code === noRoom) throw new FullDisk(this.name, failure);
   }
 
   async #script(purpose: string, script: string, options: ScriptOptions): Promise<ScriptExit> {

@@ -49,6 +49,10 @@ export const computerProblems = {
     cause: "Factory could not write a file in the computer, because a link, a folder or a permission is in the way.",
     fix: "Check that nothing which runs in the computer changes that path, then start the run again.",
   },
+  computer_disk_full: {
+    cause: "A command failed in a computer while its disk was full.",
+    fix: "Free some space on the computer's host.",
+  },
   sandbox_server_unreachable: {
     cause: "The OpenSandbox server cannot be reached.",
     fix: "Check that it runs, and that `OPEN_SANDBOX_URL` is its address as this worker sees it.",
