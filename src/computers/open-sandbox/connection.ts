@@ -38,7 +38,7 @@ export class Connection extends ConnectionConfig {
   }
 
   override get sseFetch(): typeof fetch {
-    return ask;
+    return askInChunks;
   }
 }
 
@@ -50,6 +50,14 @@ async function ask(...request: Parameters<typeof fetch>): Promise<Response> {
   });
   if (!response.ok) throw new Refusal(response.status, await response.text().catch(() => ""));
   return response;
+}
+
+/**
+ * Given a length, execd may answer before its own proxy has seen the request's end, and the proxy then cuts the answer
+ * short while the command runs on. Without one, execd has to wait for the last chunk.
+ */
+function askInChunks(...[url, init]: Parameters<typeof fetch>): Promise<Response> {
+  return ask(url, { ...init, body: new Response(init?.body).body, duplex: "half" });
 }
 
 function complaintIn(body: string): z.infer<typeof Complaint> {
