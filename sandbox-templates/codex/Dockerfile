@@ -19,7 +19,8 @@ RUN npm install --global @openai/codex@0.177.4 pnpm@10.34.11 bun@1.5.0 \
 
 COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
 COPY --from=rust /rust /usr/local/rust
-ENV PATH=$PATH:/usr/local/go/bin:/usr/local/rust/bin
+# Links, because a login shell resets PATH.
+RUN ln --symbolic /usr/local/go/bin/* /usr/local/rust/bin/* /usr/local/bin
 
 # The base image gives uid 1000 to a user of its own.
 RUN userdel --remove node \
