@@ -71,6 +71,8 @@ services:
     networks: [computers, redis]
     healthcheck:
       test: [CMD, curl, --fail, --silent, --show-error, --noproxy, "*", "http://127.0.0.1:9464/readyz"]
+      # It is ready only once it has tried its computers and agents, which a busy host is slow to start.
+      start_period: 5m
     depends_on:
       setup: { condition: service_completed_successfully }
       redis: { condition: service_healthy }
