@@ -1,6 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-const common = { setupFiles: ["test/support/loopback-only.ts"], testTimeout: 60_000, hookTimeout: 60_000 };
+const common = {
+  setupFiles: ["test/support/loopback-only.ts"],
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  // A loaded machine can take longer than the default second over anything.
+  expect: { poll: { timeout: 30_000 } },
+};
 
 /** They move a clock. Scenarios that follow them in the same process can hang. */
 const clockMovers = [

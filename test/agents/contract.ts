@@ -62,7 +62,8 @@ export function agentContract({ hostileFiles, ...subject }: Contender) {
   });
 
   test("a steer reaches the model once, and a message after the answer opens a turn", async ({ grants, model }) => {
-    model.script(run("until [ -e go ]; do sleep 0.05; done"), approve("Steered"), approve("Again"));
+    // An agent that is slow to take the steer in asks the model once more.
+    model.script(run("until [ -e go ]; do sleep 0.05; done"), approve("Done"), approve("Done"), approve("Done"));
     const { computer, start } = await setUp(grants, model, subject);
     const conversation = await start();
     await conversation.next((event) => event.type === "alive" && event.commands === 1);
@@ -71,11 +72,12 @@ export function agentContract({ hostileFiles, ...subject }: Contender) {
     await Promise.all([conversation.say(steer), conversation.say(steer)]);
     await computer.run("sleep 0.3; touch go");
 
-    expect(await conversation.next()).toEqual(answered("Steered"));
+    expect(await conversation.next()).toEqual(answered("Done"));
+    expect(model.requests.at(-1)?.text).toContain("indent with tabs");
     expect(conversation.seen.filter((event) => event.type === "heard")).toEqual([{ type: "heard", id: "comment-1" }]);
     await conversation.say({ id: "comment-2", text: "Once more" });
-    expect(await conversation.next()).toEqual(answered("Again"));
-    expect(model.requests.at(-1)?.text.match(/indent with tabs/g)).toHaveLength(1);
+    expect(await conversation.next()).toEqual(answered("Done"));
+    expect(model.requests.at(-1)?.text.match(/indent with tabs|Once more/g)).toEqual(["indent with tabs", "Once more"]);
   });
 
   test("the signal ends the events with no failure", async ({ grants, model }) => {

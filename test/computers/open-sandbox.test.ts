@@ -101,7 +101,7 @@ test("a running process keeps its name, whichever worker asks for it", async ({ 
 });
 
 test("a command that times out gives what it had printed", async ({ computer }) => {
-  const { code, output } = await computer.run("echo so far; sleep 600", { timeoutMs: 1000 });
+  const { code, output } = await computer.run("echo so far; sleep 600", { timeoutMs: 4000 });
   expect([code, output.split("\n")[0]]).toEqual([null, "so far"]);
 });
 

@@ -80,11 +80,11 @@ describe.for([
 });
 
 test.for([
-  ["echo disk full; exit 3", /disk full\nnot yet\nThe service db ended before it was ready/],
-  ["echo warming up; sleep 600", /warming up\nnot yet\nThe service db was not ready after 1 s/],
-  ["no-such-db --serve", /This computer has no no-such-db\. Install it in `setup`, or ask the admin/],
-] as const)("a service that runs %s fails with its log", async ([run, log]) => {
-  const services = [{ name: "db", run, ready: "echo not yet; false", seconds: 1 }];
+  ["echo disk full; exit 3", 30, /disk full\nnot yet\nThe service db ended before it was ready/],
+  ["echo warming up; sleep 600", 3, /warming up\nnot yet\nThe service db was not ready after 3 s/],
+  ["no-such-db --serve", 30, /This computer has no no-such-db\. Install it in `setup`, or ask the admin/],
+] as const)("a service that runs %s fails with its log", async ([run, seconds, log]) => {
+  const services = [{ name: "db", run, ready: "echo not yet; false", seconds }];
   const { create, follow } = await project(local, { services, checks: ["true"] });
   const trial = await follow(await create("one"));
   expect(trial.results.map(({ status }) => status)).toEqual(["failed", "skipped"]);

@@ -15,7 +15,7 @@ test("promise 9: once half of the hour's writes are spent, progress waits and re
   const [spent = ""] = await redis.keys("factory:writes:hour:*");
   await redis.incrby(spent, 240);
   gates.emit("begin");
-  await expect.poll(() => world.receipts(issue), { timeout: 30_000 }).toContain("attempt.measured");
+  await expect.poll(() => world.receipts(issue)).toContain("attempt.measured");
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 6000, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
 
@@ -23,7 +23,7 @@ test("promise 9: once half of the hour's writes are spent, progress waits and re
   const target = `${github.store.repository(github.repo)?.id}-${issue.number}`;
   async function mirror() {
     await queues.add({ kind: "mirror", target });
-    await expect.poll(() => redis.exists(`${queuePrefix}:mirror:de:${target}`), { timeout: 30_000 }).toBe(0);
+    await expect.poll(() => redis.exists(`${queuePrefix}:mirror:de:${target}`)).toBe(0);
   }
   await mirror();
   expect(github.status(issue)).not.toContain("tokens");

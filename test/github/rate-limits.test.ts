@@ -41,12 +41,12 @@ test("ten requests go at once, a failure frees its turn, and a token waits for n
     else response.end();
   });
   const all = Promise.allSettled(Array.from({ length: 12 }, () => octokit.request("GET /meta")));
-  await expect.poll(() => held.length, { timeout: 30_000 }).toBe(10);
+  await expect.poll(() => held.length).toBe(10);
   await octokit.request("POST /app/installations/1/access_tokens");
   expect(held).toHaveLength(10);
 
   for (const answer of held.splice(0)) answer();
-  await expect.poll(() => held.length, { timeout: 30_000 }).toBe(2);
+  await expect.poll(() => held.length).toBe(2);
   for (const answer of held) answer();
   await all;
 });

@@ -26,7 +26,7 @@ test("a full worker leaves every queue's jobs to a free one, and takes more once
   await add("b", "pi");
   await add("c", "pi");
   // One fetch may have been under way. A worker that went on fetching would keep both among the delayed.
-  await vi.waitFor(async () => expect(await redis.llen("factory:queue:attempt-pi:wait")).toBeGreaterThan(0));
+  await expect.poll(() => redis.llen("factory:queue:attempt-pi:wait")).toBeGreaterThan(0);
 
   const second = start("second");
   await vi.waitFor(() => expect(taken).toEqual(["first:a", expect.stringMatching(/^second/)]), 10_000);

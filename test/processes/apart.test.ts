@@ -59,12 +59,12 @@ test("/readyz is 200, and 503 while Redis hangs or is gone", async () => {
   const health = async () => (await fetch(url)).status;
   const redis = new Redis(REDIS_URL, { retryStrategy: () => null });
   onTestFinished(() => redis.disconnect());
-  expect(await health()).toBe(200);
+  await expect.poll(health).toBe(200);
 
-  await redis.call("CLIENT", "PAUSE", 2500);
-  expect(await health()).toBe(503);
-  await redis.ping();
-  expect(await health()).toBe(200);
+  const pid = Number(/process_id:(\d+)/.exec(await redis.info("server"))?.[1]);
+  process.kill(pid, "SIGSTOP");
+  expect(await health().finally(() => process.kill(pid, "SIGCONT"))).toBe(503);
+  await expect.poll(health).toBe(200);
 
   await stopRedis();
   expect(await health()).toBe(503);

@@ -28,7 +28,7 @@ test("a plan and a run take a large issue to a ready pull request, though a work
   expect(await doomed.child).toMatchObject({ signal: "SIGKILL" });
   expect(issues[2]).toMatchObject({ parent: null, blockedBy: [] });
 
-  // Its locks would take 30 s to lapse.
+  // Its locks would take seconds to lapse.
   const redis = new Redis(REDIS_URL);
   onTestFinished(() => redis.disconnect());
   expect(await redis.del(await redis.keys(`${queuePrefix}:*:lock`))).toBeGreaterThan(0);

@@ -3,8 +3,6 @@ import { expect, test } from "vitest";
 import { Person } from "../../playground/person.ts";
 import { emptyFolder, factory } from "./command.ts";
 
-const patiently = { timeout: 30_000 };
-
 /** The ids of the processes that work in this folder, or whose command names it. */
 async function processesIn(folder: string) {
   const ids = (await readdir("/proc")).filter((name) => /^\d+$/.test(name));
@@ -45,7 +43,7 @@ test("--serve takes plain REST, starts a killed Factory again, and cleans up on 
   const pulls = () => teammate.calls("GET", "/pulls");
 
   await teammate.delegates({ title: "Before the kill" });
-  await expect.poll(pulls, patiently).toMatchObject([{ title: "Before the kill", draft: false }]);
+  await expect.poll(pulls).toMatchObject([{ title: "Before the kill", draft: false }]);
   const requests = await (await fetch(`${served.api}/_requests`)).json();
   expect(requests).toContainEqual({ method: "POST", path: "/repos/acme/widgets/pulls", status: 201 });
 
@@ -53,7 +51,7 @@ test("--serve takes plain REST, starts a killed Factory again, and cleans up on 
   process.kill(served.pid, "SIGKILL");
   await playground.prints(/Factory died/);
   await teammate.delegates({ title: "After the kill" });
-  await expect.poll(pulls, patiently).toMatchObject([{ draft: false }, { draft: false }]);
+  await expect.poll(pulls).toMatchObject([{ draft: false }, { draft: false }]);
   expect(await (await fetch(served.dashboard)).text()).toMatch(
     /After the kill.*Before the kill|Before the kill.*After the kill/s,
   );

@@ -156,7 +156,7 @@ test("candidates that wait together are checked together, and split when that fa
   for (const title of ["A", "B", "C"]) await maintainer.opensUnder(parent, { title });
   await maintainer.labels(parent);
   const count = async (type: string) => (await world.receipts(parent)).filter((one) => one === type).length;
-  await expect.poll(() => count("candidate.accepted"), { timeout: 30_000 }).toBe(3);
+  await expect.poll(() => count("candidate.accepted")).toBe(3);
 
   release(world);
   await world.settle();

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { execa } from "execa";
 import { expect } from "vitest";
 import { approve, write } from "../../playground/model/steps.ts";
 import { test } from "../support/world.ts";
@@ -11,7 +12,8 @@ test("promise 6: a worker that has lost a job records, pushes and releases nothi
   world,
 }) => {
   const { maintainer, model, github, redis } = world;
-  const endCheck = () => process.kill(Number(world.processes(check)[0]));
+  // It has ended already if BullMQ happened to renew the lock just after it was taken.
+  const endCheck = () => execa("sh", ["-c", 'kill "$@"', "sh", ...world.processes(check)], { reject: false });
   await github.commit({ ".github/factory.yml": `checks: ["${check} || true"]` });
   model.script(write("a.txt", "a\n"), approve("Added a"));
   const issue = await maintainer.delegates({ title: "Add a" });
@@ -20,7 +22,7 @@ test("promise 6: a worker that has lost a job records, pushes and releases nothi
   // As when a frozen worker wakes: the job's lock holds another's token, and BullMQ has not told it yet.
   const [lock] = await redis.keys("factory:queue:publish*:lock");
   await redis.set(lock, "another worker's");
-  endCheck();
+  await endCheck();
   await setTimeout(1000);
   expect(github.branches()).toEqual(["main"]);
   expect(await world.receipts(issue)).not.toContain("commit.checked");
@@ -28,7 +30,7 @@ test("promise 6: a worker that has lost a job records, pushes and releases nothi
 
   await redis.del(lock);
   await world.runs(check);
-  endCheck();
+  await endCheck();
   await world.settle();
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["a.txt"] }]);
   expect(model.requests).toHaveLength(2);

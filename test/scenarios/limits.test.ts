@@ -9,8 +9,9 @@ const work = [write("a.txt", "a\n"), approve("Added a")];
 
 test("a long silent command is not a stall, but a silent model is", async ({ world }) => {
   const { maintainer, model, github } = world;
-  await world.restart({ FACTORY_STALL_SECONDS: "2" });
-  model.script(run("sleep 4; echo half > half.txt"), think(600_000), approve("Never"));
+  // No shorter, since on a loaded machine the agent itself can be silent for seconds between two steps.
+  await world.restart({ FACTORY_STALL_SECONDS: "6" });
+  model.script(run("sleep 7; echo half > half.txt"), think(600_000), approve("Never"));
   const issue = await maintainer.delegates({ title: "Stall" });
   await world.settle();
 
@@ -22,13 +23,13 @@ test("progress is measured while a command prints nothing", async ({ world }) =>
   const { maintainer, model } = world;
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"], shouldClearNativeTimers: true });
   onTestFinished(() => void vi.useRealTimers());
-  model.script(run("sleep 609"));
+  model.script(run("sleep 612"));
   const issue = await maintainer.delegates({ title: "A long build" });
-  await world.runs("sleep 609");
+  await world.runs("sleep 612");
 
   vi.advanceTimersByTime(60_000);
   const measures = async () => (await world.receipts(issue)).filter((type) => type === "attempt.measured").length;
-  await expect.poll(measures, { timeout: 10_000 }).toBeGreaterThanOrEqual(2);
+  await expect.poll(measures).toBeGreaterThanOrEqual(2);
   await maintainer.comments(issue, "/factory abort");
   await world.settle();
 });
@@ -45,9 +46,7 @@ test("promise 9: an attempt ends at its limit, and its computer is kept for a bo
     expect.stringMatching(new RegExp(`attempt_timed_out.*computers remove ${name}`, "s")),
   ]);
   expect(world.processes("sleep 604")).toEqual([]);
-  await expect
-    .poll(() => world.restart().then(() => readdir(join(world.data, "computers"))), { timeout: 20_000 })
-    .toEqual([]);
+  await expect.poll(() => world.restart().then(() => readdir(join(world.data, "computers")))).toEqual([]);
 });
 
 test("orphaned computers are swept, also beside one whose receipts cannot be read", async ({ world }) => {

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { execa } from "execa";
 import { pino } from "pino";
 import { expect, onTestFinished, vi } from "vitest";
 import { consult } from "../../cli/deployment.ts";
@@ -7,6 +8,7 @@ import { disable, enable, identity, repositories, workers } from "../../cli/flee
 import { claimIdentity } from "../../cli/identity.ts";
 import { Teardown } from "../../cli/teardown.ts";
 import { approve, run, until, write } from "../../playground/model/steps.ts";
+import { codex } from "../../src/agents/codex/codex.ts";
 import { readConfig } from "../../src/config/config.ts";
 import { expireArtifacts } from "../../src/steps/expire-artifacts.ts";
 import { test } from "../support/world.ts";
@@ -92,6 +94,9 @@ test("promise 7: a conversation goes on after a deploy, and an answer that was n
   const issue = await maintainer.delegates({ title: "Count" });
   await world.runs("sleep 7004");
   const [attempt] = await attempts();
+  // An agent may write its conversation a moment after it acts, and only what it wrote can be resumed.
+  const sessions = join(data, "computers", attempt, "home", codex.sessions);
+  await expect.poll(() => execa("grep", ["-rq", "42th", sessions])).toMatchObject({ exitCode: 0 });
 
   // This worker takes the steer, but not the attempt.
   await world.restart();

@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { register } from "prom-client";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { start } from "../../cli/start.ts";
 import { Teardown } from "../../cli/teardown.ts";
 import { approve, write } from "../../playground/model/steps.ts";
@@ -54,7 +54,7 @@ test("an admin sees a delivery in the metrics and the log, and a shutdown in /re
   // A Redis that holds back writes keeps the shutdown from ending.
   await world.redis.call("CLIENT", "PAUSE", 10_000, "WRITE");
   const stopped = teardown.run();
-  await vi.waitFor(async () => expect(await (await fetch(`${origin}/readyz`)).text()).toContain("shutting down"));
+  await expect.poll(async () => (await fetch(`${origin}/readyz`)).text()).toContain("shutting down");
   expect(await statuses(origin)).toEqual([200, 503, 200]);
   await world.redis.call("CLIENT", "UNPAUSE");
   await stopped;

@@ -86,7 +86,7 @@ async function createWorld(teardown: Teardown) {
     stop: () => running.run(),
 
     processes,
-    /** Resolves once an agent runs this command. */
+    /** Resolves once an agent runs this command. It sees the whole machine, so no two test files may share a command. */
     runs: (command: string) =>
       vi.waitUntil(async () => !(await execa("pgrep", ["--exact", "--full", command], { reject: false })).failed, {
         timeout: 50_000,
