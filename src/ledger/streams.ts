@@ -56,6 +56,9 @@ export const endsKey = "factory:ends";
 /** A sorted set of the finished targets that have no job due, by the time of their last receipt. */
 export const finishedKey = "factory:finished";
 
+/** Each sweep reads the busy targets, so they stay. Memory follows those, and not the history. */
+const headsKept = { max: 500, ttl: 2 * 60_000, ttlAutopurge: true };
+
 // Links that begin at 1 replace the stream.
 const compareAndAppend = `
 local stream, ends, busy, board, finished, archived, lease = unpack(KEYS)
@@ -85,7 +88,7 @@ export class Streams {
   readonly #redis: Redis;
   readonly #vault: Vault;
   readonly #onFlaw: (id: string, flaw: Flaw) => void;
-  readonly #heads = new LRUCache<string, { target: Target; hash: string }>({ max: 500 });
+  readonly #heads = new LRUCache<string, { target: Target; hash: string }>(headsKept);
   readonly #asked = new Map<string, Promise<Head>>();
 
   /** `onFlaw` is called in the one process that finds a flaw first. */
