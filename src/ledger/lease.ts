@@ -4,6 +4,8 @@ import { Later } from "../core/later.ts";
 
 /** A worker that is silent this long has lost its jobs. It renews them three times as often. */
 export const jobLeaseMs = 9000;
+/** For how long Redis's word that a lease holds is taken. */
+const freshMs = 1000;
 
 /** A worker's hold on one job: BullMQ's lock, which holds the worker's token for as long as the job is its own. */
 interface Lease {
@@ -39,5 +41,13 @@ export async function confirmLease(): Promise<void> {
 
 export async function holdsLease(): Promise<boolean> {
   const lease = currentLease();
-  return !lease || (await lease.redis.get(lease.key)) === lease.token;
+  if (!lease) return true;
+  const asked = performance.now();
+  if (!(await isHeld(lease))) return false;
+  // A worker that froze while it was asking wakes to an old answer.
+  return performance.now() - asked < freshMs || isHeld(lease);
+}
+
+async function isHeld({ redis, key, token }: Lease): Promise<boolean> {
+  return (await redis.get(key)) === token;
 }
