@@ -1,10 +1,7 @@
 import { none } from "./blockers.ts";
 import { type Line, labelPrefix, plainLines } from "./lines.ts";
+import { partOf, speaksOfParent } from "./possible-parents.ts";
 import { beginsWithReference, referencesIn } from "./references.ts";
-
-const partOf = "(?:part|child|sub-?(?:issue|task)) of";
-/** Spares the parser most bodies, which it would take milliseconds over. */
-const anywhere = new RegExp(`(?<![a-z])(?:parent|${partOf})(?![a-z])`, "i");
 
 const label = new RegExp(
   String.raw`${labelPrefix}(?:parent(?: (?:issue|epic|task|ticket|prd|spec))?|${partOf})(?![a-z])([\s*_:：|–—-]*)(.*)`,
@@ -20,7 +17,7 @@ const aboutAnother = /^\S+(?:['’]s\b| (?:is|was|has|needs)\b)/i;
 
 /** The issues of its own repository that a body names as its parent. `repositoryUrl` is that repository's page. */
 export function readParents(body: string, repositoryUrl: string): number[] {
-  if (!anywhere.test(body)) return [];
+  if (!speaksOfParent.test(body)) return [];
   const lines = (plainLines(body) ?? []).map((line) => (line.quoted ? { ...line, text: "" } : line));
   const refs = lines
     .flatMap((line, index) => [

@@ -1,6 +1,8 @@
 import { referencesIn } from "./references.ts";
 
-const speaksOfParent = /parent|(?:part|child|issue|task) of/i;
+export const partOf = "(?:part|child|sub-?(?:issue|task)) of";
+/** Spares most bodies any further reading. */
+export const speaksOfParent = new RegExp(`(?<![a-z])(?:parent|${partOf})(?![a-z])`, "i");
 
 /** All that `readParents` would find, among others. It parses no Markdown, so a webhook can wait for it. */
 export function possibleParents(body: string, repositoryUrl: string): number[] {
