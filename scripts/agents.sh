@@ -4,28 +4,42 @@ set -eu
 cd "$(dirname "$0")/.."
 exec >&2
 
-# Factory speaks the protocol of exactly this version. Keep it the same in src/agents/claude and sandbox-templates/claude.
-claude_version=2.1.358
+# Factory speaks the protocols of exactly these versions. Keep them the same in src/agents and sandbox-templates.
+claude_version=2.1.361
+pi_version=1.12.0
 
-install_claude() {
-  folder=node_modules/.cache/claude-$claude_version
-  if [ -x "$folder/claude" ]; then return; fi
+# Each puts its program in the folder $1.
+fetch_claude() {
+  package=@anthropic-ai/claude-code-linux-$(node -p process.arch)
+  archive=$1/$(npm pack --loglevel=error --pack-destination "$1" "$package@$claude_version")
+  tar -xzf "$archive" -C "$1" --strip-components 1
+  rm "$archive"
+}
 
-  echo "agents: installing Claude Code $claude_version"
+fetch_pi() {
+  npm install --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel=error \
+    "@earendil-works/pi-coding-agent@$pi_version"
+  ln -s node_modules/.bin/pi "$1/pi"
+}
+
+install_agent() {
+  folder=$PWD/node_modules/.cache/$1-$2
+  if [ -x "$folder/$1" ]; then return; fi
+
+  echo "agents: installing $1 $2"
   mkdir -p node_modules/.cache
   partial=$(mktemp -d "$folder.XXXXXX")
   trap 'rm -rf "$partial"' EXIT
-  package=@anthropic-ai/claude-code-linux-$(node -p process.arch)
-  archive=$(npm pack --loglevel=error --pack-destination "$partial" "$package@$claude_version")
-  tar -xzf "$partial/$archive" -C "$partial"
-  chmod 755 "$partial/package" "$partial/package/claude"
-  mv -T "$partial/package" "$folder"
+  "fetch_$1" "$partial"
+  chmod 755 "$partial" "$partial/$1"
+  mv -T "$partial" "$folder"
 }
 
 [ $# -gt 0 ] || set -- ""
 for agent; do
   case $agent in
-    claude) install_claude ;;
-    *) echo "usage: scripts/agents.sh claude"; exit 2 ;;
+    claude) install_agent claude $claude_version ;;
+    pi) install_agent pi $pi_version ;;
+    *) echo "usage: scripts/agents.sh claude|pi"; exit 2 ;;
   esac
 done

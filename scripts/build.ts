@@ -27,7 +27,7 @@ await build({
   splitting: true,
   format: "esm",
   platform: "node",
-  target: "node20.19",
+  target: "node26",
   mainFields: ["module", "main"],
   plugins: [zodInEnglish],
   // V8 keeps the source in memory. Names are left as they are, for stack traces.

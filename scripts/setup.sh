@@ -25,8 +25,8 @@ install_packages() {
   stamp=node_modules/.installed-lock
   if cmp -s package-lock.json "$stamp" && [ -e node_modules/.bin/tsc ]; then return; fi
 
-  node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 1000 + b < 20019 ? 1 : 0)' ||
-    fail "Factory needs Node 20.19 or later. Install it, then run this again."
+  node -e 'process.exit(Number.parseInt(process.versions.node) < 26 ? 1 : 0)' ||
+    fail "Factory needs Node 26 or later. Install it, then run this again."
   say "installing npm packages"
   npm install --no-save --include=dev --include=optional --ignore-scripts --no-audit --no-fund --loglevel=error
   cp package-lock.json "$stamp"

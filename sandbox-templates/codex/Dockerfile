@@ -13,7 +13,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 # Factory speaks the protocol of exactly this Codex: keep it the same as in package.json.
-RUN npm install --global @openai/codex@0.177.4 pnpm@10.34.11 bun@1.5.0 \
+RUN npm install --global @openai/codex@0.182.0 pnpm@10.34.11 bun@1.5.0 \
     && npm cache clean --force \
     && pip install --no-cache-dir --break-system-packages uv==0.14.0
 

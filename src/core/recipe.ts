@@ -84,7 +84,7 @@ export function toolsOf(root: Root): Record<string, string> {
   const manager = managerOf(manifest, root);
   const pinned = /^(?:pnpm|yarn|bun)@(\d+\.\d+\.\d+[\w.-]*)/.exec(manifest.packageManager)?.[1];
   if (manager === managers.npm) return {};
-  if (manager === berry) return { corepack: "corepack@0.34", yarn: `@yarnpkg/cli-dist@${pinned ?? 4}` };
+  if (manager === berry) return { corepack: "corepack@0.36", yarn: `@yarnpkg/cli-dist@${pinned ?? 4}` };
   if (manager !== managers.pnpm) return { [manager.program]: `${manager.program}@${pinned ?? 1}` };
   const format = /^\W?lockfileVersion: ['"]?(\d+)/m.exec(root.get("pnpm-lock.yaml") ?? "")?.[1] ?? "";
   return { pnpm: `pnpm@${pinned ?? olderPnpm[format] ?? 10}` };

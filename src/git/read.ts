@@ -49,7 +49,7 @@ export async function readBlobs(git: Git, ids: readonly string[]): Promise<Map<s
   if (ids.length === 0) return blobs;
   const wanted = [...new Set(ids)].map((id) => `${id}\n`).join("");
   const all = await buffer(git.stream(["cat-file", "--batch"], wanted));
-  for (let at = 0; at < all.length; ) {
+  for (let at = 0; at < all.length;) {
     const start = all.indexOf("\n", at) + 1;
     const [id = "", , size] = all.toString("latin1", at, start - 1).split(" ");
     if (size) blobs.set(id, all.subarray(start, start + Number(size)));

@@ -32,7 +32,7 @@ export async function listRepositories(github: GitHub, installationId: number): 
   const repositories = await octokit.paginate("GET /installation/repositories", { per_page: 100 });
   return repositories.map(({ id, node_id, full_name, archived }) => ({
     installationId,
-    repositoryId: id,
+    repositoryId: Number(id),
     repositoryNodeId: node_id,
     repository: full_name,
     archived,

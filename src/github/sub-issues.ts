@@ -16,7 +16,7 @@ export async function readSubIssues(
   const placed = new Set([target.id]);
   const subIssues: SubIssueNode[] = [];
 
-  for (let level: IssueNode[] = [target]; level.length > 0; ) {
+  for (let level: IssueNode[] = [target]; level.length > 0;) {
     const children = level
       .flatMap(({ number, children }) => children.map((child) => ({ ...child, parent: number })))
       .filter(({ id, repository }) => repository.databaseId === repositoryId && !placed.has(id) && placed.add(id));

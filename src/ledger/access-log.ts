@@ -38,7 +38,7 @@ export class AccessLog {
 
   /** Each refusal tells the true head. */
   async #append(computer: string, body: string): Promise<void> {
-    for (let head: string | null = computer; head; ) {
+    for (let head: string | null = computer; head;) {
       const hash: string = createHash("sha256").update(`${head}\n${body}`).digest("hex");
       const key = accessKey(computer);
       head = (await this.#redis.eval(compareAndAppend, 1, key, computer, head, body, hash)) as string | null;

@@ -22,7 +22,8 @@ export function remoteOf(github: Pick<GitHub, "installation" | "gitToken">, plac
   async function find(name: string): Promise<Found> {
     const [owner = "", repo = ""] = name.split("/");
     const octokit = await github.installation(place.installationId);
-    return (await octokit.rest.repos.get({ owner, repo })).data;
+    const { data } = await octokit.rest.repos.get({ owner, repo });
+    return { ...data, id: Number(data.id) };
   }
 
   async function neighbour(name: string): Promise<Remote | string> {

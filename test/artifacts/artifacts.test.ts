@@ -35,7 +35,7 @@ test("promise 7: a write that breaks off leaves the earlier file whole", async (
   const program = `
     import { openArtifacts } from "./src/artifacts/artifacts.ts";
     await openArtifacts(process.argv[1]).save("1", "log", new Uint8Array(2_000_000));`;
-  const node = ["node", "--import", "tsx", "--input-type=module", "-e", program, folder];
+  const node = ["node", "--input-type=module", "-e", program, folder];
   await expect(execa("prlimit", ["--fsize=1000000", ...node])).rejects.toThrow("EFBIG");
   expect(await artifacts.load("1", "log")).toEqual(new TextEncoder().encode("whole"));
 });

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { execa } from "execa";
 import { afterAll, expect, test } from "vitest";
 import { noRoom, roomScript } from "../../src/computers/open-sandbox/scripts.ts";
@@ -23,16 +22,7 @@ test("a failure on a full disk is no result, and a command that only says that i
     { checks: [`${fill} || true`] },
     { checks: ["echo 'ENOSPC: No space left on device'; echo > /dev/full"] },
   ];
-  // Not through tsx, which rewrites the launcher's source.
-  const { outputFiles } = await build({
-    entryPoints: ["test/computers/try-recipes.ts"],
-    bundle: true,
-    packages: "external",
-    format: "esm",
-    write: false,
-  });
-  const { stdout } = await execa("unshare", [...onSmallDisk, process.execPath, "--input-type=module"], {
-    input: outputFiles[0]?.text,
+  const { stdout } = await execa("unshare", [...onSmallDisk, process.execPath, "test/computers/try-recipes.ts"], {
     env: { FOLDER: join(disk, "computers"), RECIPES: JSON.stringify(recipes) },
   });
 

@@ -56,7 +56,7 @@ test.for<[Record<string, string>, object]>([
   [pinned("pnpm@9.1.0+sha512.abc"), { pnpm: "pnpm@9.1.0" }],
   [pinned("pnpm@$(id)"), { pnpm: "pnpm@10" }],
   [{ "yarn.lock": "" }, { yarn: "yarn@1" }],
-  [pinned("yarn@4.5.0"), { corepack: "corepack@0.34", yarn: "@yarnpkg/cli-dist@4.5.0" }],
+  [pinned("yarn@4.5.0"), { corepack: "corepack@0.36", yarn: "@yarnpkg/cli-dist@4.5.0" }],
   [{ "bun.lock": "" }, { bun: "bun@1" }],
 ])("%j may fetch %j", ([files, tools]) => {
   expect(toolsOf(new Map(Object.entries(files)))).toEqual(tools);

@@ -29,7 +29,7 @@ async function startElsewhere(folder: string) {
     import { startRedis } from "./src/ledger/embedded-redis.ts";
     process.on("SIGINT", () => console.log("interrupted"));
     console.log((await startRedis(process.argv[1])).url);`;
-  const flags = ["--import", "tsx", "--input-type=module", "-e", program, folder];
+  const flags = ["--input-type=module", "-e", program, folder];
   const factory = execa("node", flags, { detached: true, reject: false });
   onTestFinished(() => void factory.kill("SIGKILL"));
   const lines = factory[Symbol.asyncIterator]();

@@ -33,7 +33,7 @@ function tryMutant(copy: string, { file, from, to }: Mutant, flags: string[]) {
   const source = readFileSync(path, "utf8");
   if (source.split(from).length !== 2) return `src/core/${file} does not hold this exactly once: ${from}`;
   writeFileSync(path, source.split(from).join(to));
-  const args = ["--import", "tsx", "test/simulation/main.ts", ...flags];
+  const args = ["test/simulation/main.ts", ...flags];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: copy, encoding: "utf8", maxBuffer: 2 ** 26 });
   writeFileSync(path, source);
   return stdout.trim().split("\n").at(-1) || stderr;

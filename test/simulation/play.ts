@@ -41,7 +41,7 @@ function settle(world: World) {
   const { github, queue, receipts } = world;
   world.replica = undefined;
   let steps = 0;
-  for (let written = -1; written < receipts.length; ) {
+  for (let written = -1; written < receipts.length;) {
     written = receipts.length;
     github.now += 60_000;
     world.sweep();

@@ -33,10 +33,10 @@ async function run(viewer: Viewer, request: z.infer<typeof operationRequest>): P
   const document = documentOf(query);
   const operation = getOperationAST(document, operationName);
   if (!operation) throw new GraphQLError("An operation name is required");
-  const { coerced, errors } = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
+  const { variableValues, errors } = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
   if (errors) return { errors };
 
-  const cost = costOf(document, operation.selectionSet, coerced);
+  const cost = costOf(document, operation.selectionSet, variableValues.coerced);
   if (isApp && operation.operation === "mutation") rateLimits.spendWrite();
   if (!rateLimits.graphql.spend(isApp ? cost : 0)) {
     throw failure("RATE_LIMITED", `API rate limit exceeded for installation ID ${installation.id}.`);

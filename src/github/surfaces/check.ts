@@ -12,7 +12,7 @@ export async function writeCheck(site: Site, check: Surface<"check">): Promise<W
   const { data } = await (id
     ? octokit.rest.checks.update({ ...fields, check_run_id: id })
     : octokit.rest.checks.create({ ...fields, head_sha: head, external_id: key }));
-  return { id: data.id };
+  return { id: Number(data.id) };
 }
 
 async function seek(site: Site, check: Surface<"check">): Promise<number | undefined> {
@@ -23,5 +23,6 @@ async function seek(site: Site, check: Surface<"check">): Promise<number | undef
 
 async function find({ octokit, repository }: Site, { name, head, key }: Surface<"check">): Promise<number | undefined> {
   const { data } = await octokit.rest.checks.listForRef({ ...repository, ref: head, check_name: name });
-  return data.check_runs.find(({ external_id }) => external_id === key)?.id;
+  const run = data.check_runs.find(({ external_id }) => external_id === key);
+  return run && Number(run.id);
 }

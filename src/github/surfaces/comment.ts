@@ -19,8 +19,9 @@ export async function writeComment(site: Site, comment: Surface<"comment">): Pro
   if (site.id && unsure) return writeComment({ ...site, id: undefined }, comment);
 
   const { data } = await octokit.rest.issues.createComment({ ...repository, issue_number: comment.issue, body });
+  const created = Number(data.id);
   // The earlier create may have come into sight only now.
-  return { id: (unsure && (await keepOne(site, comment, data.id))) || data.id };
+  return { id: (unsure && (await keepOne(site, comment, created))) || created };
 }
 
 /** Finds Factory's comments with this marker, and removes all but one: the given one, else the first. */
@@ -37,7 +38,7 @@ async function keepOne(
   });
   const ids = all
     .filter(({ user, body }) => user?.login === botLogin && markerOf(body ?? "") === key)
-    .map(({ id }) => id);
+    .map(({ id }) => Number(id));
   const kept = preferred ?? ids[0];
   for (const id of ids.filter((id) => id !== kept)) {
     await unless([404], octokit.rest.issues.deleteComment({ ...repository, comment_id: id }));

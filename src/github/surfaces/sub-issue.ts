@@ -9,7 +9,7 @@ import { marked, markerOf } from "../markers.ts";
 import type { Site, Written } from "./writer.ts";
 
 interface Issue {
-  id: number;
+  id: number | bigint;
   number: number;
 }
 
@@ -68,7 +68,11 @@ async function keepOne(site: Site, surface: Surface<"sub-issue">, created?: Issu
 async function retire(site: Site, parent: number, duplicate: Issue, kept: Issue): Promise<void> {
   const { octokit, repository } = site;
   if (await isUnder(site, parent, duplicate)) {
-    await octokit.rest.issues.removeSubIssue({ ...repository, issue_number: parent, sub_issue_id: duplicate.id });
+    await octokit.rest.issues.removeSubIssue({
+      ...repository,
+      issue_number: parent,
+      sub_issue_id: Number(duplicate.id),
+    });
   }
   await octokit.rest.issues.update({
     ...repository,
@@ -82,13 +86,17 @@ async function retire(site: Site, parent: number, duplicate: Issue, kept: Issue)
 
 function attach(site: Site, parent: number, issue: Issue): Promise<void> {
   const { octokit, repository } = site;
-  const request = octokit.rest.issues.addSubIssue({ ...repository, issue_number: parent, sub_issue_id: issue.id });
+  const request = octokit.rest.issues.addSubIssue({
+    ...repository,
+    issue_number: parent,
+    sub_issue_id: Number(issue.id),
+  });
   return link(request, () => isUnder(site, parent, issue));
 }
 
 function block({ octokit, repository }: Site, issue: Issue, blocker: Issue): Promise<void> {
   const blocked = { ...repository, issue_number: issue.number };
-  return link(octokit.rest.issues.addBlockedByDependency({ ...blocked, issue_id: blocker.id }), async () => {
+  return link(octokit.rest.issues.addBlockedByDependency({ ...blocked, issue_id: Number(blocker.id) }), async () => {
     const { data } = await octokit.rest.issues.listDependenciesBlockedBy({ ...blocked, per_page: 100 });
     return data.some(({ id }) => id === blocker.id);
   });

@@ -7,7 +7,7 @@ const rowsOnPage = 50;
 const stages: Stage[] = ["working", "held", "waiting", "ready", "merged", "stopped", "new"];
 
 /** One page of the targets that match the query's words (`q`) and `stage`. */
-export function boardPage(all: Summary[], query: Record<string, string>): Page {
+export function boardPage(all: Summary[], query: Record<string, string | undefined>): Page {
   const q = query.q?.trim() ?? "";
   const stage = stages.find((one) => one === query.stage?.toLowerCase()) ?? "";
   const found = matching(all, q).map(asShown);

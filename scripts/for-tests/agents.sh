@@ -1,0 +1,1 @@
+scripts/agents.sh claude pi

@@ -1,1 +1,0 @@
-scripts/agents.sh claude
