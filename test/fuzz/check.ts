@@ -1,11 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 /** The same cases on every run. For a longer search: FUZZ_SEED=7 FUZZ_RUNS=5000 npx vitest run test/fuzz */
 const settings = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 40) };
 
 export function holds<T>(arbitrary: fc.Arbitrary<T>, check: (value: T) => void | Promise<void>) {
   return fc.assert(
-    fc.asyncProperty(arbitrary, async (value) => void (await check(value))),
+    fc.property(arbitrary, async (value) => void (await check(value))),
     settings,
   );
 }

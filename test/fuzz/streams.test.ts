@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readLine as readClaude } from "../../src/agents/claude/protocol.ts";
 import { Session as ClaudeSession } from "../../src/agents/claude/session.ts";

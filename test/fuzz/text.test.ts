@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { commandNames } from "../../src/core/command.ts";
 import { doneSet, landedAttempts } from "../../src/core/footers.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import { Capacity, type Claim, type Limit } from "../../src/ledger/capacity.ts";
 import { test } from "./redis.ts";
@@ -127,7 +127,7 @@ test("in any history the limits hold, nobody who fits waits or is overtaken, and
   );
   const step = fc.tuple(fc.constantFrom("claim", "claim", "claim", "release", "die"), fc.constantFrom(...claims));
 
-  const property = fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 60 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 30, maxLength: 60 }), async (steps) => {
     let holders: Claim<string>[] = [];
     let waiters: Claim<string>[] = [];
     for (const [verb, subject] of steps) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Settings } from "../../src/core/settings.ts";
 import type { Temper } from "./agent.ts";
 import { faults } from "./faults.ts";

@@ -39,5 +39,5 @@ if (!Number.isSafeInteger(seed) || !Number.isSafeInteger(count) || count < 1) {
 }
 const passed = values.mutants
   ? checkMutants(seed, count)
-  : report(simulate({ seed, count, shrink: !values["no-shrink"], progress }));
+  : report(await simulate({ seed, count, shrink: !values["no-shrink"], progress }));
 process.exitCode = passed ? 0 : 1;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { type History, histories } from "./history.ts";
 import { play } from "./play.ts";
 import { statusOf } from "./promises/told.ts";
@@ -29,7 +29,7 @@ interface Plan {
   progress?: (outcome: Outcome) => void;
 }
 
-export function simulate({ seed, count, shrink, progress }: Plan): Outcome {
+export async function simulate({ seed, count, shrink, progress }: Plan): Promise<Outcome> {
   const outcome: Outcome = { histories: 0, inputs: 0, reached: {} };
   const property = fc.property(histories, (history) => {
     const world = new World();
@@ -44,7 +44,9 @@ export function simulate({ seed, count, shrink, progress }: Plan): Outcome {
     tally(outcome, world);
     progress?.(outcome);
   });
-  fc.check(property, { seed, numRuns: count, endOnFailure: !shrink });
+  await fc.assert(property, { seed, numRuns: count, endOnFailure: !shrink }).catch((error) => {
+    if (!outcome.failure) throw error;
+  });
   return outcome;
 }
 

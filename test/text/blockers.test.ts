@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readBlockers } from "../../src/text/blockers.ts";
 
@@ -97,14 +97,14 @@ test.each(["*a", "[", "[a](", "<!--", "<a ", "`a``", "&a", "\\", "#1 ", "a/", " 
   },
 );
 
-test("however the section is written, it gives its own references and no others", () => {
+test("however the section is written, it gives its own references and no others", async () => {
   const name = fc.mixedCase(fc.constantFrom("blocked by", "blocked on", "depends on"));
   const frame = fc.constantFrom("# _\n", "#### _:\n\n", "**_**\n", "**_:** ", "*_*: ", "_: ", "_\n===\n");
   const form = fc.constantFrom("#", "acme/shop#", "GH-", `${url}/issues/`);
   const issues = fc.uniqueArray(fc.integer({ min: 1, max: 900 }), { minLength: 1, maxLength: 8 });
   const noise = fc.constantFrom("", "Like #999.", "```\nBlocked by #999\n```", "<!-- Depends on #999 -->", "- a\n- b");
   const newline = fc.constantFrom("\n", "\r\n");
-  fc.assert(
+  await fc.assert(
     fc.property(name, frame, form, issues, noise, noise, newline, (name, frame, form, issues, before, after, end) => {
       const section = frame.replace("_", name) + issues.map((issue) => form + issue).join(", ");
       const body = [before, section, "## Notes", after].join("\n\n").replaceAll("\n", end);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseMarkdown } from "../../src/text/markdown.ts";
 import { cut, quoteBlock, quoteLine, quoteMarkdown } from "../../src/text/quote.ts";
@@ -41,7 +41,7 @@ test("ordinary Markdown is left as it is", () => {
   expect(quoteMarkdown(markdown)).toBe(markdown);
 });
 
-test("no mix of tricks and syntax gets out, wherever it is cut", () => {
+test("no mix of tricks and syntax gets out, wherever it is cut", async () => {
   const syntax = [
     "`",
     "``",
@@ -81,7 +81,7 @@ test("no mix of tricks and syntax gets out, wherever it is cut", () => {
     expectContained(`- ${quoteLine(cut(markdown, length))}`);
     expectContained(quoteBlock(cut(markdown, length)));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { doneSet, landedAttempts } from "../../src/core/footers.ts";
 import { view } from "../../src/core/view.ts";
@@ -98,7 +98,7 @@ test.each(acts)("%j acts unless it is quoted", (act) => {
   expect(effects(`Words ${act}`)).not.toEqual(effects("Words"));
 });
 
-test.each(Object.entries(showings))("nothing that an agent writes acts through %s", (_, show) => {
+test.each(Object.entries(showings))("nothing that an agent writes acts through %s", async (_, show) => {
   const syntax = [
     "`",
     "```",
@@ -123,7 +123,7 @@ test.each(Object.entries(showings))("nothing that an agent writes acts through %
     // The last thing to touch a text is the redaction, which must not undo the quoting.
     expect(effects(secrets.redact(show(pieces.join(""))))).toEqual(plain);
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test("the status of a run that stopped with 200 tasks' work and computers kept fits on GitHub", () => {
