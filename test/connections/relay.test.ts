@@ -32,7 +32,7 @@ test.each([
 });
 
 test("a token as long as a large JWT is taken out too", async () => {
-  const long = "eyJhbGciOiJSUzI1-NiIsImtpZCI6Ij_".repeat(120);
+  const long = "eyJhbGciOiJSUzI1-NiIsImtpZCI6Ij_".repeat(300);
   expect(await bodyFrom(await answering(`<${long}>`, {}, { token: long }))).toBe("<REDACTED>");
 });
 
