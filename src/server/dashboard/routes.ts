@@ -61,7 +61,11 @@ export function dashboardRoutes(config: Config, sources: Sources): Hono {
 
   routes.get("/", (c) => show(c, async () => boardPage(await sources.board.all(), c.req.query())));
   routes.get("/workers", (c) => show(c, () => workersPage(config, sources)));
-  routes.get("/targets/:id{\\d+-\\d+}", (c) => show(c, () => targets.page(c.req.param("id"), c.req.query("attempt"))));
+  routes.get("/targets/:id{\\d+-\\d+}", (c) => {
+    // A stream outlasts its handler, and Hono has then forgotten the route's parameters.
+    const id = c.req.param("id");
+    return show(c, () => targets.page(id, c.req.query("attempt")));
+  });
   for (const [name, type] of Object.entries(files)) {
     routes.get(`/${name}`, async (c) =>
       c.body(await readFile(packaged("templates", "dashboard", name), "utf8"), 200, { "content-type": type }),
