@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -27,15 +27,11 @@ export async function* writeExport(parts: AsyncIterable<Part>): AsyncGenerator<s
 
 /** Gives no part unless the export is whole. A pipe cannot be read twice, so it goes through a private copy. */
 export async function* readWholeExport(input: Readable): AsyncGenerator<Part> {
-  const folder = await mkdtemp(join(tmpdir(), "factory-import-"));
-  try {
-    const copy = join(folder, "export.jsonl");
-    await pipeline(input, createWriteStream(copy));
-    for await (const _ of readExport(createReadStream(copy)));
-    yield* readExport(createReadStream(copy));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(join(tmpdir(), "factory-import-"));
+  const copy = join(folder.path, "export.jsonl");
+  await pipeline(input, createWriteStream(copy));
+  for await (const _ of readExport(createReadStream(copy)));
+  yield* readExport(createReadStream(copy));
 }
 
 /** Throws, after the parts that it could read, if the export is not whole. */

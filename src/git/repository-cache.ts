@@ -95,9 +95,8 @@ export class RepositoryCache {
   }
 
   #store(id: number): Store {
-    const store = this.#stores.get(id) ?? new Store(this.#path(id), this.#env, recorderOf(this.#path(id)));
-    this.#stores.set(id, store);
-    return store;
+    const path = this.#path(id);
+    return this.#stores.getOrInsertComputed(id, () => new Store(path, this.#env, recorderOf(path)));
   }
 }
 

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Environment, type Git, objectId } from "./git.ts";
@@ -20,14 +20,10 @@ export async function listTree(git: Git, tree: string): Promise<Entry[]> {
 
 /** Reads a tree into a temporary index, and gives `use` the environment in which git works on it. */
 export async function withIndex<T>(git: Git, tree: string, use: (env: Environment) => Promise<T>): Promise<T> {
-  const scratch = await mkdtemp(join(tmpdir(), "factory-index-"));
-  const env = { GIT_INDEX_FILE: join(scratch, "index") };
-  try {
-    await git.run(["read-tree", objectId(tree)], { env });
-    return await use(env);
-  } finally {
-    await rm(scratch, { recursive: true });
-  }
+  await using scratch = await mkdtempDisposable(join(tmpdir(), "factory-index-"));
+  const env = { GIT_INDEX_FILE: join(scratch.path, "index") };
+  await git.run(["read-tree", objectId(tree)], { env });
+  return await use(env);
 }
 
 /** The tree with these entries in place of its own. */

@@ -78,12 +78,9 @@ export class Queues {
   }
 
   #queue(name: string): Queue<Queued> {
-    let queue = this.#queues.get(name);
-    if (!queue) {
-      queue = new Queue<Queued>(name, { connection: this.#redis, prefix: queuePrefix });
-      queue.on("error", (err) => this.#log.debug({ err, queue: name }, "Queue error"));
-      this.#queues.set(name, queue);
-    }
-    return queue;
+    return this.#queues.getOrInsertComputed(name, () => {
+      const queue = new Queue<Queued>(name, { connection: this.#redis, prefix: queuePrefix });
+      return queue.on("error", (err) => this.#log.debug({ err, queue: name }, "Queue error"));
+    });
   }
 }

@@ -116,10 +116,10 @@ export class Streams {
 
   /** One signal wakes each of a target's jobs. Those who ask in the same instant share an answer, which none can be ahead of. */
   head(id: string): Promise<Head> {
-    const head = this.#asked.get(id) ?? this.#fold(id);
-    this.#asked.set(id, head);
-    queueMicrotask(() => this.#asked.delete(id));
-    return head;
+    return this.#asked.getOrInsertComputed(id, () => {
+      queueMicrotask(() => this.#asked.delete(id));
+      return this.#fold(id);
+    });
   }
 
   /** Folds only what was appended since the last call, in one round trip. At any doubt it reads the whole chain. */

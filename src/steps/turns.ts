@@ -23,15 +23,12 @@ export class Turns {
   }
 
   turn(): Turn {
-    let end = (): void => {};
-    const ended = new Promise<void>((resolve) => {
-      end = resolve;
-    });
+    const { promise: ended, resolve: end } = Promise.withResolvers<void>();
     const hold = (begun: () => void): Promise<void> => {
       setTimeout(end, this.#longestMs).unref();
       begun();
       return ended;
     };
-    return { begin: () => new Promise((begun) => this.#limit(hold, begun)), end };
+    return { begin: () => new Promise((begun) => this.#limit(hold, begun)), end: () => end() };
   }
 }

@@ -60,9 +60,10 @@ async function isKept({ computers }: Services, key: string): Promise<boolean> {
 }
 
 function workshopOf({ computers }: Services): Workshop {
-  const workshop = workshops.get(computers) ?? { making: new Map(), failed: new LRUCache({ max: 1000, ttl: retryMs }) };
-  workshops.set(computers, workshop);
-  return workshop;
+  return workshops.getOrInsertComputed(computers, () => ({
+    making: new Map(),
+    failed: new LRUCache({ max: 1000, ttl: retryMs }),
+  }));
 }
 
 /** Waits for another job's work, however that ends. */

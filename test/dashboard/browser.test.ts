@@ -9,13 +9,8 @@ const hostile = `</title></pre></svg>"><img src=x onerror=alert(1)><script>alert
 const password = "a password: with spaces";
 
 function gate() {
-  let open = () => {};
-  const step = until(
-    new Promise<void>((resolve) => {
-      open = resolve;
-    }),
-  );
-  return { step, open };
+  const { promise, resolve: open } = Promise.withResolvers<void>();
+  return { step: until(promise), open };
 }
 
 test("a run is followed live in Chromium, and hostile text stays text", { timeout: 90_000 }, async ({ world }) => {

@@ -6,17 +6,16 @@ const quietMs = 1000;
 /** Yields at once, and again whenever something in the folders has changed since, until the signal. */
 export async function* changes(folders: readonly string[], signal: AbortSignal): AsyncGenerator<void> {
   const done = new AbortController();
-  let wake = (): void => {};
-  const timer = setInterval(() => wake(), quietMs);
+  let changed = Promise.withResolvers<void>();
+  const wake = (): void => changed.resolve();
+  const timer = setInterval(wake, quietMs);
   try {
-    signal.addEventListener("abort", () => wake(), { signal: done.signal });
-    for (const folder of folders) watchIfThere(folder, done.signal, () => wake());
+    signal.addEventListener("abort", wake, { signal: done.signal });
+    for (const folder of folders) watchIfThere(folder, done.signal, wake);
     while (!signal.aborted) {
-      const changed = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
+      changed = Promise.withResolvers();
       yield;
-      await changed;
+      await changed.promise;
     }
   } finally {
     clearInterval(timer);

@@ -48,9 +48,7 @@ export class LocalComputer implements Computer {
   }
 
   attach(name: string): LocalProcess {
-    const process = this.#processes.get(name) ?? new LocalProcess(this.#layout, name);
-    this.#processes.set(name, process);
-    return process;
+    return this.#processes.getOrInsertComputed(name, () => new LocalProcess(this.#layout, name));
   }
 
   async write(files: Readonly<Record<string, string | Uint8Array>>): Promise<void> {
