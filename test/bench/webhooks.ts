@@ -93,7 +93,7 @@ async function startBareProbot({ env }: Deployment): Promise<string> {
   });
   const [port] = await once(child.stdout, "data");
   child.stdout.destroy();
-  child.unref();
+  child.nodeChildProcess.unref();
   return `http://127.0.0.1:${Number(port)}`;
 }
 
