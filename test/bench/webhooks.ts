@@ -125,7 +125,7 @@ async function p99(origin: string, deliveries: Signed[]): Promise<number> {
   const answers: Promise<number>[] = [];
   for (const [n, delivery] of deliveries.entries()) {
     const due = began + (n * 1000) / perSecond;
-    while (performance.now() < due) await setTimeout(due - performance.now());
+    while (performance.now() < due) await setTimeout(Math.max(0, due - performance.now()));
     answers.push(deliver(pool, delivery).then(() => performance.now() - due));
   }
   const times = (await Promise.all(answers)).sort((a, b) => a - b);
