@@ -1,20 +1,42 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
-import { Connection } from "../../src/computers/open-sandbox/connection.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Server } from "../../src/computers/open-sandbox/server.ts";
 
-test("a command is sent with no length, so that execd's proxy cannot cut its answer short", async () => {
-  const server = createServer(async (request, response) => {
-    response.end(JSON.stringify({ encoding: request.headers["transfer-encoding"], body: await text(request) }));
+async function serverThat(answer: RequestListener): Promise<Server> {
+  const listener = createServer(answer);
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => listener.close().closeAllConnections());
+  const url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  return new Server({ url, apiKey: "key", deployment: "1", image: "plain", cpus: 1, memoryMb: 512, gatewayUrl: url });
+}
+
+const calls: Record<string, (server: Server) => Promise<unknown>> = {
+  "a removal": (server) => server.remove("a"),
+  "a command": (server) => server.execd({ id: "a" }).asAgent("true"),
+  "an upload": (server) => server.execd({ id: "a" }).upload("/file", "text"),
+  "a download": (server) => server.execd({ id: "a" }).download("/file", "0-"),
+};
+
+test.for(Object.keys(calls))("%s follows no redirect, and fails as an outage", async (name) => {
+  let requests = 0;
+  const server = await serverThat((_, response) => {
+    requests++;
+    response.writeHead(307, { location: "/elsewhere" }).end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  const domain = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  await expect(calls[name](server)).rejects.toMatchObject({
+    problem: { code: "sandbox_server_failed", detail: "HTTP 307" },
+  });
+  expect(requests).toBe(1);
+});
 
-  const body = JSON.stringify({ command: "echo é" });
-  const response = await new Connection({ domain }).sseFetch(`${domain}/command`, { method: "POST", body });
-
-  expect(await response.json()).toEqual({ encoding: "chunked", body });
+test("a create may take longer than the SDK would wait", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const server = await serverThat((_, response) => {
+    vi.advanceTimersByTime(60_000);
+    response.writeHead(202).end(JSON.stringify({ id: "a", createdAt: new Date() }));
+  });
+  expect(await server.create({ metadata: {}, targets: [], seconds: 60 })).toMatchObject({ id: "a" });
 });

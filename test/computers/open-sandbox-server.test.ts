@@ -35,7 +35,7 @@ testWithHost("a sandbox has limits, its whole life, our labels and a token of it
     metadata: { "factory.deployment": "42", "factory.name": "a", "factory.issue": "7" },
     networkPolicy: { defaultAction: "deny", egress: [{ target: "gateway.test" }, { target: "*.example.org" }] },
   });
-  expect(a.env.EXECD_ACCESS_TOKEN).toMatch(/^\w{64}$/);
+  expect(a.env.EXECD_ACCESS_TOKEN).toMatch(/^sha256:\w{64}$/);
   expect(a.env.EXECD_ACCESS_TOKEN).not.toBe(b.env.EXECD_ACCESS_TOKEN);
   expect(JSON.stringify(a)).not.toContain(server.apiKey);
 });
@@ -55,8 +55,15 @@ testWithHost(
     expect(order.env.EXECD_ACCESS_TOKEN).not.toBe(ours.order.env.EXECD_ACCESS_TOKEN);
 
     await computers.warmStarts?.drop([from]);
-    expect([...server.snapshots.all.keys()]).toEqual([ours.id, "theirs"]);
+    await computers.warmStarts?.drop([from]);
+    expect([...server.snapshots.all.values()].map(({ name }) => name)).toEqual([
+      ours.name,
+      `factory/421/${from}/`,
+      `factory/42/${from}/withdrawn`,
+    ]);
     await computer.release();
+    expect([server.sandboxes.size, await computers.warmStarts?.list()]).toEqual([0, []]);
+    await computers.warmStarts?.drop([]);
     await computers.warmStarts?.drop([]);
     expect([...server.snapshots.all.keys()]).toEqual(["theirs"]);
   },

@@ -21,7 +21,7 @@ test("a labelled issue becomes a pull request through an OpenSandbox computer", 
   await world.settle();
 
   expect(github.pullRequests()).toMatchObject([{ draft: false, files: ["greet.ts"] }]);
-  expect(model.request(2).text).toMatch(/1000.*EXECD_API_GRACE_SHUTDOWN/s);
+  expect(model.request(2).text).toMatch(/1000.*EXECD_ACCESS_TOKEN=/s);
   expect(model.request(2).text).toContain("ADD A GREETING");
   expect(model.request(2).text).not.toContain(settings.OPEN_SANDBOX_API_KEY);
   const computers = await openComputers(readConfig({ ...world.env, ...settings }), undefined, new Teardown());

@@ -31,14 +31,26 @@ export class Refusal extends Outage {
   }
 }
 
-/** The SDK takes an error that has no body for a success, so every answer is judged here, before it sees it. */
+/**
+ * Every answer is judged here, before the SDK sees it, so that any call fails as an `Outage`, and no redirect is
+ * followed. These fetches replace the SDK's own, with their retries and the header that gives this host's address.
+ */
 export class Connection extends ConnectionConfig {
+  constructor(url: string, apiKey: string) {
+    // The SDK would give up after 30 s, and a create may have an image to pull. Node's fetch waits for 300 s.
+    super({ domain: url, apiKey, requestTimeoutSeconds: 0 });
+  }
+
   override get fetch(): typeof fetch {
     return ask;
   }
 
   override get sseFetch(): typeof fetch {
-    return askInChunks;
+    return ask;
+  }
+
+  override get uploadFetch(): typeof fetch {
+    return ask;
   }
 }
 
@@ -50,14 +62,6 @@ async function ask(...request: Parameters<typeof fetch>): Promise<Response> {
   });
   if (!response.ok) throw new Refusal(response.status, await response.text().catch(() => ""));
   return response;
-}
-
-/**
- * Given a length, execd may answer before its own proxy has seen the request's end, and the proxy then cuts the answer
- * short while the command runs on. Without one, execd has to wait for the last chunk.
- */
-function askInChunks(...[url, init]: Parameters<typeof fetch>): Promise<Response> {
-  return ask(url, { ...init, body: new Response(init?.body).body, duplex: "half" });
 }
 
 function complaintIn(body: string): z.infer<typeof Complaint> {

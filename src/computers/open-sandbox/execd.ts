@@ -105,18 +105,19 @@ export class Execd {
 
   /**
    * A `catch` handler that answers with `fallback` if what was asked for is gone, or the whole sandbox. For one that
-   * has died but is not yet removed, the server's proxy reports only an error of its own.
+   * has died but is not yet removed, the server's proxy answers 409, as for a paused one, or an error of its own.
    */
   ifGone<T>(fallback: T): (error: unknown) => Promise<T> {
     return async (error) => {
       const status = statusOf(error) ?? 0;
-      if (status === 404 || (status >= 500 && (await this.#hasDied()))) return fallback;
+      const mayHaveDied = status === 409 || status >= 500;
+      if (status === 404 || (mayHaveDied && (await this.#hasDied()))) return fallback;
       throw error;
     };
   }
 
   #agent(env: Environment = {}): RunCommandOpts {
-    // Commands inherit execd's environment, and with its token the agent would be root.
+    // Commands inherit execd's environment, and the agent has no use even for the hash of its token.
     const envs = { ...this.#agentEnv, ...env, EXECD_ACCESS_TOKEN: "" };
     return { uid: agentId, gid: agentId, workingDirectory: places.workspace, envs };
   }

@@ -39,7 +39,7 @@ export function openSandboxComputers(options: OpenSandboxOptions): Computers {
     } catch {
       // Its image may have been pruned, or its work tree be beyond repair. Any other trouble shows again when cold.
       const cold = await rent(spec);
-      await snapshots.remove(snapshot.id).catch(() => {});
+      await snapshots.drop([snapshot.key]).catch(() => {});
       return cold;
     }
   }

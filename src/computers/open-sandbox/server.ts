@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from "node:crypto";
+import { createHmac, hash, randomUUID } from "node:crypto";
 import {
   DEFAULT_ENTRYPOINT,
   DEFAULT_EXECD_PORT,
@@ -34,7 +34,7 @@ interface Order {
   metadata: Record<string, string>;
   /** All that it may reach: names, wildcards and addresses. */
   targets: readonly string[];
-  /** Its whole life. A server that restarts forgets renewals. */
+  /** Its whole life: nothing renews it. */
   seconds: number;
 }
 
@@ -43,10 +43,12 @@ export type Sandbox = Pick<SandboxInfo, "id" | "metadata">;
 
 const saltKey = "factory.salt";
 const maxTries = 3;
+/** If this process dies meanwhile, the server removes an empty sandbox after this long. */
+const blankSeconds = 120;
 
 /**
  * An OpenSandbox server. This uses the SDK's adapters without its `Sandbox`, which spends round trips on endpoints that
- * Factory does not need, and has a pool of connections to close for each sandbox.
+ * Factory does not need and on telemetry, and has a pool of connections to close for each sandbox.
  */
 export class Server {
   readonly snapshots: Snapshots;
@@ -56,12 +58,12 @@ export class Server {
   readonly #sandboxes: Sandboxes;
 
   constructor(options: ServerOptions) {
-    const connectionConfig = new Connection({ domain: options.url, apiKey: options.apiKey });
+    const connectionConfig = new Connection(options.url, options.apiKey);
     const lifecycleBaseUrl = connectionConfig.getBaseUrl();
     this.#options = options;
     this.#connectionConfig = connectionConfig;
     this.#sandboxes = this.#adapters.createLifecycleStack({ connectionConfig, lifecycleBaseUrl }).sandboxes;
-    this.snapshots = new Snapshots(this.#sandboxes, options.deployment);
+    this.snapshots = new Snapshots(this.#sandboxes, options.deployment, (use) => this.#withBlank(use));
   }
 
   /**
@@ -89,8 +91,8 @@ export class Server {
       resourceLimits: { cpu: `${cpus}`, memory: `${memoryMb}Mi` },
       timeout: seconds,
       metadata,
-      // By default, execd holds every command's connection for another second.
-      env: { EXECD_ACCESS_TOKEN: this.#tokenOf(metadata), EXECD_API_GRACE_SHUTDOWN: "10ms" },
+      // execd needs only the hash, so nothing in the sandbox's environment opens it.
+      env: { EXECD_ACCESS_TOKEN: `sha256:${hash("sha256", this.#tokenOf(metadata))}` },
       networkPolicy: { defaultAction: "deny", egress: targets.map((target) => ({ action: "allow", target })) },
     });
     return { id: (await creating.catch(explain)).id, metadata };
@@ -104,7 +106,7 @@ export class Server {
     return this.#sandboxes.deleteSandbox(id).catch(ifStatus([404], undefined));
   }
 
-  /** Always through the server's proxy, which drops the server's key. Called directly, execd would be sent it. */
+  /** Through the server's proxy, so a worker needs no route to sandboxes. These calls do not carry the server's key. */
   execd({ id, metadata }: Sandbox): Execd {
     const connectionConfig = this.#connectionConfig;
     const adapters = this.#adapters.createExecdStack({
@@ -115,13 +117,18 @@ export class Server {
     return new Execd(adapters, agentEnvironment(new URL(this.#options.gatewayUrl).hostname), () => this.#hasDied(id));
   }
 
+  async #withBlank(use: (id: string) => Promise<void>): Promise<void> {
+    const { id } = await this.create({ metadata: {}, targets: [], seconds: blankSeconds });
+    await use(id).finally(() => this.remove(id));
+  }
+
   #hasDied(id: string): Promise<boolean> {
     return this.#sandboxes.getSandbox(id).then(isDead, ifStatus([404], true));
   }
 
   /**
-   * Every worker can work it out, and it tells nothing of the key or of another sandbox's token. A snapshot keeps its
-   * sandbox's environment, so no later sandbox may have the same token, not even one of the same name.
+   * Every worker can work it out, and it tells nothing of the key or of another sandbox's token. The salt keeps any
+   * later sandbox from having the same token, even one of the same name.
    */
   #tokenOf(metadata: Sandbox["metadata"]): string {
     const { apiKey, deployment } = this.#options;

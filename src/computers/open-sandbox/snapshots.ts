@@ -12,20 +12,31 @@ export interface Snapshot extends WarmStart {
   state: string;
 }
 
+/** Makes an empty sandbox, which lives until `use` ends. */
+type WithBlank = (use: (sandboxId: string) => Promise<void>) => Promise<void>;
+
 const pollMs = 200;
 const patienceMs = 15 * 60_000;
 
 /** How a server that has no snapshots answers. */
 const unsupported = [404, 501];
 
+/**
+ * The server neither deletes nor marks a snapshot that a sandbox was made from, and a busy repository always has such a
+ * sandbox. So it is hidden behind a tombstone: a newer, empty snapshot under the same key, with this for its commit.
+ */
+const tombstone = "withdrawn";
+
 /** One deployment's snapshots. They have no metadata, so each is named `factory/DEPLOYMENT/KEY/COMMIT`. */
 export class Snapshots {
   readonly #api: Sandboxes;
   readonly #prefix: string;
+  readonly #withBlank: WithBlank;
 
-  constructor(api: Sandboxes, deployment: string) {
+  constructor(api: Sandboxes, deployment: string, withBlank: WithBlank) {
     this.#api = api;
     this.#prefix = `factory/${deployment}/`;
+    this.#withBlank = withBlank;
   }
 
   /** Waits until it is ready, since the sandbox must live until then. */
@@ -41,20 +52,29 @@ export class Snapshots {
 
   /** One for each key. */
   async usable(): Promise<Snapshot[]> {
-    return newestReady(await this.#all());
+    return newestReady(await this.#all()).filter(({ commit }) => commit !== tombstone);
   }
 
-  /** Also deletes those that failed, that a newer one replaced, or that were in use at the last try. */
+  /** Also deletes those that failed or that a newer one replaced, and tombstones that hide nothing. */
   async drop(keys: readonly string[]): Promise<void> {
     const all = await this.#all();
-    const staying = newestReady(all).filter(({ key }) => !keys.includes(key));
+    const newest = newestReady(all);
+    const staying = newest.filter(({ id, key, commit }) =>
+      commit === tombstone ? all.some((other) => other.key === key && other.id !== id) : !keys.includes(key),
+    );
     const going = all.filter((snapshot) => snapshot.state !== "Creating" && !staying.includes(snapshot));
-    await Promise.all(going.map(({ id }) => this.remove(id)));
+    await Promise.all(
+      going.map(async (snapshot) => {
+        if ((await this.#delete(snapshot.id)) || !newest.includes(snapshot)) return;
+        await this.#withBlank((sandboxId) => this.take(sandboxId, snapshot.key, tombstone));
+      }),
+    );
   }
 
-  /** One that a sandbox was made from is a 409. It is withdrawn all the same, and stays listed as `Deleting`. */
-  remove(id: string): Promise<void> {
-    return this.#api.deleteSnapshot(id).catch(ifStatus([404, 409], undefined));
+  /** False if it is in use. */
+  #delete(id: string): Promise<boolean> {
+    const deleting = this.#api.deleteSnapshot(id).catch(ifStatus([404], undefined));
+    return deleting.then(() => true, ifStatus([409], false));
   }
 
   async #all(): Promise<Snapshot[]> {

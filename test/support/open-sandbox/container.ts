@@ -37,7 +37,6 @@ export async function startContainer(image: Image, env: Record<string, string>, 
 
   const system = systemView(image.programs ?? [], []);
   const imageEnv = { PATH: `/shims:${system.path}`, HOME: "/root" };
-  const graceMs = Number.parseInt(env.EXECD_API_GRACE_SHUTDOWN ?? "1000", 10);
   const doors = view.doors.map((door, index) => ({ ...door, path: `/sockets/door-${index}` }));
   const relays: Server[] = doors.map(({ port }, index) =>
     createServer({ allowHalfOpen: true }, (socket) => relay(socket, "127.0.0.1", port)).listen(
@@ -64,7 +63,7 @@ export async function startContainer(image: Image, env: Record<string, string>, 
         new URL("execd.mjs", import.meta.url).pathname,
         "/e.mjs",
       ],
-      ...["--remount-ro", "/", "node", "/e.mjs", JSON.stringify({ graceMs, doors: uid === 0 ? [] : doors })],
+      ...["--remount-ro", "/", "node", "/e.mjs", JSON.stringify({ doors: uid === 0 ? [] : doors })],
     ];
     const options = { extendEnv: false, stdin: "ignore", stderr: "inherit", reject: false } as const;
     return execa(system.bwrap, args, { ...options, env: uid === 0 ? { ...imageEnv, ...env } : imageEnv });

@@ -9,7 +9,9 @@ import { dirname } from "node:path";
 import { pipeline } from "node:stream";
 import { buffer, json } from "node:stream/consumers";
 
-const { doors, graceMs } = JSON.parse(process.argv[2]);
+const { doors } = JSON.parse(process.argv[2]);
+/** How long a command's stream stays open after its last event. */
+const graceMs = 200;
 const commands = new Map();
 
 async function runCommand(request, response) {

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { type IncomingMessage, request, type ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
@@ -5,8 +6,10 @@ import type { Container } from "./container.ts";
 
 /** The server's proxy to a sandbox's execd, and execd's check of its token. */
 export async function proxy(container: Container, path: string, incoming: IncomingMessage, outgoing: ServerResponse) {
-  const token = container.env.EXECD_ACCESS_TOKEN;
-  if (token && incoming.headers["x-execd-access-token"] !== token) {
+  const expected = container.env.EXECD_ACCESS_TOKEN;
+  const given = `sha256:${hash("sha256", `${incoming.headers["x-execd-access-token"]}`)}`;
+  if (incoming.headers["open-sandbox-api-key"]) throw new Error("The server's key was sent towards a sandbox");
+  if (expected && given !== expected && path !== "/ping") {
     return reply(outgoing, 401, { error: "Unauthorized: invalid or missing header X-EXECD-ACCESS-TOKEN" });
   }
 
@@ -30,7 +33,7 @@ export async function proxy(container: Container, path: string, incoming: Incomi
     answer.on("error", () => outgoing.end()).pipe(outgoing);
     upstream.on("error", () => {});
   } catch {
-    reply(outgoing, 500, { code: "GENERAL::UNKNOWN_ERROR", message: "An internal error occurred in the proxy: " });
+    reply(outgoing, 502, { code: "BACKEND_CONNECTION_FAILED", message: "Could not connect to the backend sandbox" });
   }
 }
 

@@ -8,7 +8,7 @@ interface Snapshot {
   id: string;
   sandboxId: string;
   name: string;
-  state: "Creating" | "Ready" | "Failed" | "Deleting";
+  state: "Creating" | "Ready" | "Failed";
   createdAt: string;
   /** Absent until it is ready, and once an admin has pruned it. */
   image?: Image;
@@ -50,7 +50,6 @@ export function snapshotStore(isInUse: (id: string) => boolean) {
     const snapshot = all.get(id);
     if (!snapshot) return noSnapshot;
     if (snapshot.state === "Creating") return conflict("INVALID_STATE");
-    snapshot.state = "Deleting";
     if (isInUse(id)) return conflict("DELETE_CONFLICT");
     all.delete(id);
     await prune(snapshot);

@@ -25,6 +25,7 @@ interface Sandbox {
 }
 
 const notFound: Answer = [404, { code: "DOCKER::SANDBOX_NOT_FOUND", message: "Sandbox not found." }];
+const notRunning: Answer = [409, { code: "DOCKER::SANDBOX_NOT_RUNNING", message: "Sandbox is not running." }];
 
 /** An OpenSandbox server on loopback, for the routes that Factory calls. Its sandboxes really run commands. */
 export async function startOpenSandbox({ images, mode = "dns+nft", hasSnapshots = true }: StandInOptions) {
@@ -104,6 +105,7 @@ export async function startOpenSandbox({ images, mode = "dns+nft", hasSnapshots 
     const [, id, path] = /^\/v1\/sandboxes\/([\w-]+)\/proxy\/44772(\/.*)$/.exec(request.url ?? "") ?? [];
     if (!id || !path) return reply(response, ...(await manage(request, new URL(request.url ?? "", "http://server"))));
     const sandbox = sandboxes.get(id);
+    if (sandbox?.state === "Terminated") return reply(response, ...notRunning);
     return sandbox ? proxy(sandbox.container, path, request, response) : reply(response, ...notFound);
   }
 
