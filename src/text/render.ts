@@ -1,10 +1,10 @@
-import { Liquid } from "liquidjs";
 import type { Wording } from "../core/surface.ts";
+import { liquidWith } from "./liquid.ts";
 import { packaged } from "./packaged.ts";
 import { cut, quoteBlock, quoteCode, quoteLabel, quoteLine, quoteMarkdown, tail } from "./quote.ts";
 import { fillSlot } from "./slot.ts";
 
-const liquid = new Liquid({
+const liquid = liquidWith({
   root: [packaged("templates"), packaged("prompts")],
   extname: ".md",
   cache: true,

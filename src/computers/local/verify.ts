@@ -3,12 +3,12 @@ import { Fault, type ProblemCode } from "../../core/problem.ts";
 import { type Bubblewrap, bubblewrap } from "./bubblewrap.ts";
 import type { SystemView } from "./system-view.ts";
 
-/** The first version with `--disable-userns`. */
-const oldestVersion = "bubblewrap 0.8";
+/** Those before 0.8 lack `--disable-userns`. */
+const tooOld = /^bubblewrap 0\.[0-7]\b/;
 
 export async function verify(system: SystemView): Promise<void> {
   const { stdout: version } = await execa(system.bwrap, ["--version"]);
-  if (version.localeCompare(oldestVersion, "en", { numeric: true }) < 0) throw new Fault("bubblewrap_too_old", version);
+  if (tooOld.test(version)) throw new Fault("bubblewrap_too_old", version);
 
   const empty = bubblewrap(system, []);
   await probe(empty, ["true"], "user_namespaces_blocked");

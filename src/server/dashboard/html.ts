@@ -1,11 +1,11 @@
-import { Liquid } from "liquidjs";
+import { liquidWith } from "../../text/liquid.ts";
 import { packaged } from "../../text/packaged.ts";
 import { cut } from "../../text/quote.ts";
 import type { Page } from "./sources.ts";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const compact = { notation: "compact", maximumFractionDigits: 1 } as const;
 
-const liquid = new Liquid({
+const liquid = liquidWith({
   root: packaged("templates", "dashboard"),
   extname: ".html",
   cache: true,
@@ -15,7 +15,7 @@ const liquid = new Liquid({
 });
 liquid.registerFilter("cut", cut);
 liquid.registerFilter("number", (value: number) => value.toLocaleString("en"));
-liquid.registerFilter("compact", (value: number) => compact.format(value));
+liquid.registerFilter("compact", (value: number) => value.toLocaleString("en", compact));
 liquid.registerFilter("duration", duration);
 liquid.registerFilter("ago", (at: number) =>
   Date.now() - at < 60_000 ? "just now" : `${duration(Date.now() - at)} ago`,

@@ -4,8 +4,8 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { Liquid } from "liquidjs";
 import type { Logger } from "pino";
+import { liquidWith } from "../../text/liquid.ts";
 import { packaged } from "../../text/packaged.ts";
 import { Form, readChoices } from "./choices.ts";
 import { type AppCredentials, type CreatedApp, completeManifest, redeem, registrationUrl } from "./manifest-flow.ts";
@@ -22,7 +22,7 @@ export interface SetupOptions {
 
 type Routes = Hono<{ Bindings: HttpBindings }>;
 
-const pages = new Liquid({ root: packaged("templates", "setup"), extname: ".html", outputEscape: "escape" });
+const pages = liquidWith({ root: packaged("templates", "setup"), extname: ".html", outputEscape: "escape" });
 
 /** Refusing other names keeps out a web page whose own name has been pointed at 127.0.0.1. */
 const ownHost = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
