@@ -96,7 +96,7 @@ services:
 
   opensandbox:
     <<: *service
-    image: opensandbox/server:v0.2.0
+    image: opensandbox/server:release-1.3.2
     environment:
       OPENSANDBOX_SERVER_API_KEY: ${OPEN_SANDBOX_API_KEY:?set it in .env, as .env.example shows}
     volumes:
@@ -129,8 +129,8 @@ services:
     cap_add: [SETGID, SETUID, KILL]
 
   computer-image: { <<: *image, image: factory-codex, build: sandbox-templates/codex, pull_policy: build }
-  execd-image: { <<: *image, image: "opensandbox/execd:v1.0.19" }
-  egress-image: { <<: *image, image: "opensandbox/egress:v1.1.0" }
+  execd-image: { <<: *image, image: "opensandbox/execd:release-1.3.2" }
+  egress-image: { <<: *image, image: "opensandbox/egress:release-1.3.2" }
 
 networks:
   webhooks:
