@@ -184,7 +184,7 @@ export function computerContract(make: MakeComputers, network: Network = {}): vo
     test("computers share no files", async ({ computer, computers, checkout }) => {
       const other = await computers.create({ name: "two", checkout, allowedHosts: [] });
       await outputOf(computer, "touch mark ~/mark /tmp/mark /dev/shm/mark");
-      expect(await outputOf(other, "find /workspace ~ /tmp /dev/shm -name mark")).toBe("");
+      expect(await outputOf(other, "find /workspace ~ /tmp /dev/shm ! -readable -prune -o -name mark -print")).toBe("");
     });
 
     test("the gateway is reachable, and no other port", async ({ computer, host }) => {

@@ -49,14 +49,18 @@ test("a warm start's files are not written anew, and it has none of its maker's 
 
   const computer = await computers.create({ name: "one", checkout, allowedHosts: [], from: "key" });
   expect(await outputOf(computer, "date -r README.md +%F")).toBe("2001-02-03");
-  expect(await outputOf(computer, "cat /run/factory/* /tmp/*.std*")).not.toMatch(/rosebud|cm9zZWJ1Z/);
+  const left = await outputOf(
+    computer,
+    "set -o pipefail; find /run/factory /tmp ! -readable -prune -o -type f -exec cat {} + | sort",
+  );
+  expect(left).not.toMatch(/rosebud|cm9zZWJ1Z/);
   expect(await computer.refusedHosts()).toEqual([]);
 });
 
 describe("beside execd, which is root", () => {
   test("promise 2: the agent finds neither execd's token nor the server's key", async ({ computer }) => {
     const search =
-      "env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' '\\n'; cat /tmp/*.std* /run/factory/*";
+      "env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' '\\n'; cat /tmp/opensandbox-execd/* /run/factory/*";
     const started = await allLines(await computer.start("agent", search));
     const seen = [(await computer.run(search)).output, ...started.map(({ text }) => text)].join("\n");
     expect(seen).toMatch(/^EXECD_ACCESS_TOKEN=$/m);

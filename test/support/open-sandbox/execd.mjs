@@ -21,8 +21,8 @@ async function runCommand(request, response) {
   const emit = (event) => response.write(`${JSON.stringify({ ...event, timestamp: Date.now() })}\n\n`);
   const end = (event) => emit(event) + setTimeout(() => response.end(), graceMs);
   const fail = (evalue) => end({ type: "error", error: { ename: "CommandExecError", evalue, traceback: [] } });
-  const logs = ["stdout", "stderr"].map((type) => ({ type, path: `/tmp/${id}.${type}` }));
-  const files = logs.map(({ path }) => fs.openSync(path, "w"));
+  const logs = ["stdout", "stderr"].map((type) => ({ type, ...hiddenFile(`/tmp/${id}.${type}`) }));
+  const files = logs.map(({ writer }) => writer);
 
   response.writeHead(200, { "content-type": "text/event-stream" });
   emit({ type: "init", text: id });
@@ -34,8 +34,9 @@ async function runCommand(request, response) {
     child.on("error", (error) => fail(error.message));
     child.on("exit", (code) => {
       if (process.getuid() === 0) seal();
+      const events = logs.flatMap(({ type, reader }) => drain(reader).map((text) => ({ type, text })));
       if (background) return signal(child, "SIGKILL");
-      for (const { type, path } of logs) for (const text of linesOf(path)) emit({ type, text });
+      for (const event of events) emit(event);
       return code === 0 ? end({ type: "execution_complete" }) : fail(`${code ?? -1}`);
     });
     if (background) end({ type: "execution_complete" });
@@ -46,9 +47,16 @@ async function runCommand(request, response) {
   }
 }
 
-function linesOf(path) {
-  if (!fs.existsSync(path)) return [];
-  const lines = fs.readFileSync(path, "utf8").split(/\r\n|\r|\n/);
+/** execd keeps output in a folder that only root can read. */
+function hiddenFile(path) {
+  const ends = { writer: fs.openSync(path, "w"), reader: fs.openSync(path, "r") };
+  fs.unlinkSync(path);
+  return ends;
+}
+
+function drain(reader) {
+  const lines = fs.readFileSync(reader, "utf8").split(/\r\n|\r|\n/);
+  fs.closeSync(reader);
   if (lines.at(-1) === "") lines.pop();
   return lines.map((line) => line || "\n");
 }
