@@ -89,8 +89,6 @@ export const computerProblems = {
   },
   egress_not_enforced: {
     cause: "The OpenSandbox server does not enforce network policies: a computer that is allowed nothing got out.",
-    fix:
-      'In its configuration, set `egress.mode = "dns+nft"`, and restart it. ' +
-      "If that is set, give the gateway an address other than the DNS server's, which is always allowed.",
+    fix: 'In its configuration, set `egress.mode = "dns+nft"`, and restart it.',
   },
 } satisfies Catalogue;
