@@ -16,7 +16,12 @@ export interface Listening {
 }
 
 export function listenerOf(routes: Routes): RequestListener {
-  return getRequestListener(routes.fetch, { overrideGlobalObjects: false });
+  return getRequestListener((request, env) => routes.fetch(copyable(request), env), { overrideGlobalObjects: false });
+}
+
+/** Hono's `bodyLimit` copies a request that gives no length, and Node cannot copy the adapter's imitation of one. */
+function copyable(request: Request): Request {
+  return request.headers.has("content-length") || !request.body ? request : new Request(request.url, request);
 }
 
 export async function listen(routes: Routes | RequestListener, host: string, port: number): Promise<Listening> {

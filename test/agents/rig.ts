@@ -1,7 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { getRequestListener } from "@hono/node-server";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import type { ScriptedModel } from "../../playground/model/scripted-model.ts";
@@ -15,6 +14,7 @@ import { apiOf } from "../../src/core/provider.ts";
 import { createGateway } from "../../src/gateway/gateway.ts";
 import { searchRoutes } from "../../src/gateway/model/search.ts";
 import type { Grants } from "../../src/ledger/grants.ts";
+import { listenerOf } from "../../src/server/listen.ts";
 import { makeCheckout } from "../computers/repository.ts";
 import { aGrant, listen, providerOf } from "../gateway/rig.ts";
 
@@ -36,7 +36,7 @@ export async function setUp(
   { agent = codex, tokenBudget = 1_000_000, programs = codexPrograms(), webSearch = false, env = {} } = {},
 ) {
   const folder = await mkdtemp(join(tmpdir(), "factory-"));
-  const gateway = await listen(getRequestListener(gatewayTo(model, grants).fetch));
+  const gateway = await listen(listenerOf(gatewayTo(model, grants)));
   const computers = localComputers({ folder: join(folder, "computers"), gatewayPort: gateway.port, programs });
   const checkout = await makeCheckout(join(folder, "repository"));
   const computer = await computers.create({ name: "attempt", checkout, allowedHosts: [] });

@@ -5,7 +5,6 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { getRequestListener } from "@hono/node-server";
 import { Redis } from "ioredis";
 import { pino } from "pino";
 import { test as base, onTestFinished } from "vitest";
@@ -14,6 +13,7 @@ import type { Provider } from "../../src/core/provider.ts";
 import { createGateway } from "../../src/gateway/gateway.ts";
 import { startRedis } from "../../src/ledger/embedded-redis.ts";
 import { type Grant, Grants } from "../../src/ledger/grants.ts";
+import { listenerOf } from "../../src/server/listen.ts";
 
 export const test = base.extend<{ redis: Redis; grants: Grants; model: ScriptedModel }>({
   redis: [
@@ -60,5 +60,5 @@ export async function listen(listener: RequestListener) {
 
 export function serveGateway(grants: Grants, provider: Provider, headersTimeoutMs?: number) {
   const gateway = createGateway({ grants, provider, log: pino({ level: "silent" }), headersTimeoutMs });
-  return listen(getRequestListener(gateway.fetch));
+  return listen(listenerOf(gateway));
 }

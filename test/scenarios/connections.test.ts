@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { getRequestListener } from "@hono/node-server";
 import { execa } from "execa";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
@@ -14,6 +13,7 @@ import { Grants } from "../../src/ledger/grants.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Passes } from "../../src/ledger/passes.ts";
 import { Queues } from "../../src/ledger/queues.ts";
+import { listenerOf } from "../../src/server/listen.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { declare, inMinutes, printing } from "../connections/declare.ts";
 import { listen, providerOf } from "../gateway/rig.ts";
@@ -30,7 +30,7 @@ async function secondGateway({ redis, model }: World, config: { FACTORY_CONNECTI
   const [log, secrets, grants] = [pino({ level: "silent" }), await Secrets.open(), new Grants(redis)];
   const ledger = new Ledger(redis, new Queues(redis, log), log, secrets);
   const routes = { "/connect": connectRoutes({ config, redis, secrets, grants, ledger, passes: new Passes(redis) }) };
-  return listen(getRequestListener(createGateway({ grants, provider: providerOf(model), log, routes }).fetch));
+  return listen(listenerOf(createGateway({ grants, provider: providerOf(model), log, routes })));
 }
 
 test("promise 2: aws, kubectl and factory-connect get in while the attempt lives, and not after", async ({ world }) => {
