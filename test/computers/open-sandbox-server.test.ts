@@ -69,6 +69,15 @@ testWithHost(
   },
 );
 
+testWithHost("a dropped snapshot does not bring back an older one that is still in use", async ({ checkout }) => {
+  const { computers } = await rent();
+  const from = await keepFirst(computers, checkout);
+  await computers.create({ name: "user", checkout, allowedHosts: [], from });
+  await keepFirst(computers, checkout);
+  await computers.warmStarts?.drop([from]);
+  expect(await computers.warmStarts?.list()).toEqual([]);
+});
+
 testWithHost("a snapshot whose image was pruned means a cold start, and is withdrawn", async ({ checkout }) => {
   const { server, computers } = await rent();
   const from = await keepFirst(computers, checkout);

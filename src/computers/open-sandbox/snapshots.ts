@@ -58,17 +58,15 @@ export class Snapshots {
   /** Also deletes those that failed or that a newer one replaced, and tombstones that hide nothing. */
   async drop(keys: readonly string[]): Promise<void> {
     const all = await this.#all();
-    const newest = newestReady(all);
-    const staying = newest.filter(({ id, key, commit }) =>
+    const staying = newestReady(all).filter(({ id, key, commit }) =>
       commit === tombstone ? all.some((other) => other.key === key && other.id !== id) : !keys.includes(key),
     );
     const going = all.filter((snapshot) => snapshot.state !== "Creating" && !staying.includes(snapshot));
-    await Promise.all(
-      going.map(async (snapshot) => {
-        if ((await this.#delete(snapshot.id)) || !newest.includes(snapshot)) return;
-        await this.#withBlank((sandboxId) => this.take(sandboxId, snapshot.key, tombstone));
-      }),
-    );
+    const deleted = await Promise.all(going.map(({ id }) => this.#delete(id)));
+    // One that was replaced counts too, since it is the newest again once its successor has gone.
+    const inUse = going.filter((_, index) => !deleted[index]);
+    const exposed = newestReady(inUse).filter(({ key }) => !staying.some((other) => other.key === key));
+    await Promise.all(exposed.map(({ key }) => this.#withBlank((sandboxId) => this.take(sandboxId, key, tombstone))));
   }
 
   /** False if it is in use. */
