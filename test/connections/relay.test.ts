@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { gzipSync, zstdCompressSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { declaredConnections } from "../../src/config/connections.ts";
 import type { Registry } from "../../src/core/connection.ts";
@@ -27,6 +27,7 @@ test.each([
   ["an npmrc's password", btoa(token)],
   ["UTF-16", Buffer.from(token, "utf16le")],
   ["gzip", gzipSync(token), { "content-encoding": "gzip" }],
+  ["zstd, which fetch asks for over HTTPS", zstdCompressSync(token), { "content-encoding": "zstd" }],
 ])("promise 2: the token is taken out of %s", async (...[, body, headers]) => {
   expect(await bodyFrom(await answering(body, headers))).toBe("REDACTED");
 });
@@ -34,6 +35,11 @@ test.each([
 test("a token as long as a large JWT is taken out too", async () => {
   const long = "eyJhbGciOiJSUzI1-NiIsImtpZCI6Ij_".repeat(300);
   expect(await bodyFrom(await answering(`<${long}>`, {}, { token: long }))).toBe("<REDACTED>");
+});
+
+test("promise 2: no part of a long token that has an escape of its own gets through", async () => {
+  const signed = `${"a".repeat(299)}%25${"b".repeat(298)}`;
+  expect(await bodyFrom(await answering(signed, {}, { token: signed }))).toBe("REDACTED");
 });
 
 test("an answer that cannot be unpacked is not handed on", async () => {

@@ -1,7 +1,10 @@
 const entities: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 
-/** V8 runs out of stack over the pattern of a whole JWT. */
-const longestPiece = 500;
+/**
+ * What stands between two characters: nothing, or UTF-16's zero byte. Each gets a pattern of its own, since with an
+ * optional byte after every character, V8 takes seconds to compile a JWT's, or runs out of stack.
+ */
+const gaps: string[] = ["", "\\0"];
 
 /**
  * Matches a secret as a server may repeat it: escaped for JSON, HTML or an address, in any case, or in UTF-16.
@@ -9,26 +12,19 @@ const longestPiece = 500;
  */
 export function echoOf(secrets: readonly string[]): RegExp {
   const unpadded = new Set(secrets.map((secret) => secret.replace(/==?$/, "")));
-  const patterns = [...unpadded].flatMap(piecesOf).map((piece) => [...piece].map(spellingsOf).join(""));
-  return new RegExp(`(?:${patterns.join("|")})+`, "gi");
+  const patterns = [...unpadded].flatMap((secret) => gaps.map((gap) => patternOf(secret, gap)));
+  return new RegExp(`(?:${patterns.join("|")})\\0?`, "gi");
 }
 
-/** Of like length, so that none is short enough to occur by chance. */
-function piecesOf(secret: string): string[] {
-  const count = Math.ceil(secret.length / longestPiece);
-  const cut = (index: number): number => Math.round((index * secret.length) / count);
-  return Array.from({ length: count }, (_, index) => secret.slice(cut(index), cut(index + 1)));
+function patternOf(secret: string, gap: string): string {
+  return [...secret].map((character) => spellingsOf(character, gap)).join(gap);
 }
 
-function spellingsOf(character: string): string {
+function spellingsOf(character: string, gap: string): string {
+  const literal = (text: string): string => [...text].map((one) => `\\x${one.charCodeAt(0).toString(16)}`).join(gap);
   if (/[a-z\d]/i.test(character)) return literal(character);
   const code = character.charCodeAt(0);
   const hex = code.toString(16);
   const escapes = [`\\${character}`, `\\u00${hex}`, `%25${hex}`, `%${hex}`, `&#x${hex};`, `&#${code};`, `&#0${code};`];
   return `(?:${[...escapes, entities[character] ?? [], character].flat().map(literal).join("|")})`;
-}
-
-/** UTF-16 puts a zero byte beside each character. */
-function literal(text: string): string {
-  return [...text].map((character) => `\\x${character.charCodeAt(0).toString(16)}\\0?`).join("");
 }

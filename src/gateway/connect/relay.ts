@@ -15,7 +15,7 @@ const headersReturned: string[] = ["content-type", "link", "location", "retry-af
 const timeoutMs: number = 120_000;
 
 /** What `fetch` unpacks. It hands on any other encoding as it came, where no secret could be seen. */
-const unpacked: RegExp = /^(identity|(x-)?gzip|deflate|br)?$/i;
+const unpacked: RegExp = /^(identity|(x-)?gzip|deflate|br|zstd)?$/i;
 
 /** The address of a path under the connection's own. Servers differ in what they decode, so no reading may climb. */
 export function addressUnder({ url: base }: Relayed, path: string): URL {
