@@ -54,9 +54,7 @@ export class RemoteComputer implements Computer {
   }
 
   attach(name: string): RemoteProcess {
-    const process = this.#processes.get(name) ?? new RemoteProcess(this.#execd, name);
-    this.#processes.set(name, process);
-    return process;
+    return this.#processes.getOrInsertComputed(name, () => new RemoteProcess(this.#execd, name));
   }
 
   /** As many as fit travel with the command that writes them, which saves a round trip. The rest are uploaded first. */
