@@ -21,12 +21,15 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+check_node() {
+  major=$(node --version | tr -d v | cut -d . -f 1)
+  [ "${major:-0}" -ge 26 ] || fail "Factory needs Node 26 or later. Install it, then run this again."
+}
+
 install_packages() {
   stamp=node_modules/.installed-lock
   if cmp -s package-lock.json "$stamp" && [ -e node_modules/.bin/tsc ]; then return; fi
 
-  node -e 'process.exit(Number.parseInt(process.versions.node) < 26 ? 1 : 0)' ||
-    fail "Factory needs Node 26 or later. Install it, then run this again."
   say "installing npm packages"
   npm install --no-save --include=dev --include=optional --ignore-scripts --no-audit --no-fund --loglevel=error
   cp package-lock.json "$stamp"
@@ -129,6 +132,7 @@ build() {
   mv "$stamp.$$" "$stamp"
 }
 
+check_node
 install_packages
 install_programs
 install_gh
