@@ -19,7 +19,7 @@ export interface App {
   bot: Account;
 }
 
-export interface ApiRequest {
+interface ApiRequest {
   method: string;
   path: string;
   status: number;

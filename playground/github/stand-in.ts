@@ -25,7 +25,7 @@ interface Options {
   limits?: Partial<Limits>;
 }
 
-export interface NewRepository {
+interface NewRepository {
   repo: string;
   git: string;
   repository: Repository;

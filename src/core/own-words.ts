@@ -12,7 +12,7 @@ export type Slot = keyof typeof slots;
 
 /** The files in `prompts/`: for every attempt, for one on an issue, and for one on a follow-up. */
 export const extensions = ["all", "task", "follow-up"] as const;
-export type Extension = (typeof extensions)[number];
+type Extension = (typeof extensions)[number];
 
 export interface OwnWords {
   templates?: Partial<Record<Slot, string>>;

@@ -20,7 +20,7 @@ import { setupProblems } from "./problems/setup.ts";
 import { startupProblems } from "./problems/startup.ts";
 import { storedProblems } from "./problems/stored.ts";
 
-export const catalogue = {
+const catalogue = {
   ...setupProblems,
   ...startupProblems,
   ...storedProblems,

@@ -108,7 +108,7 @@ export interface Watermark {
 export type Reaction = "eyes" | "confused";
 
 /** A command, by its comment's id, and what it is answered with. */
-export interface Received {
+interface Received {
   id: number;
   on: number;
   reaction: Reaction | undefined;

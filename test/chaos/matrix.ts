@@ -45,7 +45,7 @@ export const inComputer: Effect[] = [
 ];
 
 /** Each fault, and the effects that it can happen to. Those that wait longest come first. */
-export const reach = {
+const reach = {
   freeze: effects,
   "redis-empty": effects,
   "full-disk": ["fetch", "push", ...inComputer],

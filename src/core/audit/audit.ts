@@ -29,7 +29,7 @@ export interface Audit {
   recommendations: Recommendation[];
 }
 
-export interface AttemptAudit {
+interface AttemptAudit {
   id: string;
   task: string;
   /** The agent's own verdict, a problem's code, or `aborted`. */
@@ -41,7 +41,7 @@ export interface AttemptAudit {
 }
 
 /** A task that took more than one attempt, or that repairs earlier work. */
-export interface Rework {
+interface Rework {
   task: string;
   attempts: number;
   tokens: number;
