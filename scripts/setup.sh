@@ -22,8 +22,9 @@ apt_install() {
 }
 
 check_node() {
-  major=$(node --version | tr -d v | cut -d . -f 1)
-  [ "${major:-0}" -ge 26 ] || fail "Factory needs Node 26 or later. Install it, then run this again."
+  version=$(node --version) || version=v0
+  major=${version%%.*}
+  [ "${major#v}" -ge 26 ] || fail "Factory needs Node 26 or later. Install it, then run this again."
 }
 
 install_packages() {

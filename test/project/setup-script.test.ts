@@ -58,6 +58,14 @@ test("names the programs that it cannot install", async () => {
   });
 });
 
+test("refuses an old Node, also once the packages are there", async () => {
+  const { cwd, run } = await makeClone();
+  await run`scripts/setup.sh`;
+  await rm(join(cwd, "bin/node"));
+  await writeFile(join(cwd, "bin/node"), "#!/bin/sh\necho v24.16.0", { mode: 0o755 });
+  expect(await run`scripts/setup.sh`).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("needs Node 26") });
+});
+
 test("flags and SIGTERM reach the program through npm", async () => {
   const { run } = await makeClone();
   const npm = run`npm run --silent playground -- --serve ${"a b"}`;
